@@ -12,7 +12,7 @@ from pathlib import Path
 
 from throwaway import mem, throwaway_home
 
-from engine.evals.gold import matches
+from engine.upkeep.evals.gold import matches
 
 MODES = {"facts and turns": (), "--only facts": ("--only", "facts")}
 

@@ -17,13 +17,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from core import jsonc
 from core.errors import MemError
+from core.language.words import literals
 from core.notes.parse import parse_note
 from core.prompts import fenced
 from core.text import clean
 from core.types import Turn
-from core.words import literals
-from engine.models.replies import parse_reply
-from engine.rules.claims import claims_in
+from engine.compile.models.replies import parse_reply
+from engine.compile.rules.claims import claims_in
 from input.chunker import lines_of
 from input.distill import without_injection
 from input.handlers.claude_code_speech import prompt_speech

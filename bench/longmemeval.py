@@ -18,7 +18,7 @@ from pathlib import Path
 REPO = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(REPO))
 
-from engine.merge.nearest import Nearest  # noqa: E402
+from core.language.nearest import Nearest  # noqa: E402
 
 WAITING = 3
 

@@ -9,7 +9,7 @@ from core import clock
 from core.files import Json, read_cache, write_json
 from core.home import Home
 from core.text import shorten
-from engine.sync.state import sync_trouble
+from engine.exchange.sync.state import sync_trouble
 from input.redact import redact
 
 PATIENCE_DAYS = 3  # Work may wait this long for a model before that counts as an outage.

@@ -69,7 +69,7 @@ def _run(argv: list[str]) -> int:
     except (MemError, OSError):
         raise
     except Exception as error:
-        from engine.damage.finding import explain
+        from engine.store.damage.finding import explain
 
         explain(home, error)
         raise

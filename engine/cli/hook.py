@@ -4,7 +4,7 @@ import os
 import sys
 
 from core.locate import find_home
-from engine.hooks import prebuilt, wire
+from engine.recall.hooks import prebuilt, wire
 
 TYPE_CHECKING = False  # Importing `typing` would cost more than all the rest of a session start.
 if TYPE_CHECKING:
@@ -46,20 +46,20 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
     payload = wire.read_payload()
     root, origin = find_home(named_home)
     if event == "pre-tool-use":
-        from engine.hooks.task_guard import verdict
+        from engine.compile.models.task_guard import verdict
 
         return verdict(root, payload)
     if agent == "claude-code" and _installed_twice():
         return ""
     cwd = _folder(payload)
     if event in ENDINGS:
-        from engine.hooks.background import session_ended
+        from engine.cycle.session_end import session_ended
 
         session_ended(root, origin, agent, cwd, wire.text_at(payload, "transcript_path"))
         return ""
     output = prebuilt.read(root, origin, agent, cwd)
     if output is None:
-        from engine.hooks.rebuild import session_started
+        from engine.recall.hooks.rebuild import session_started
 
         output = session_started(root, origin, agent, cwd)
     return output

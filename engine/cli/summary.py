@@ -9,7 +9,7 @@ from core.home import Home
 from core.runs import Runs
 from core.text import count
 from engine.cli.output import complain, emit, say
-from engine.pipeline import Report
+from engine.compile.pipeline import Report
 
 
 def summarise(home: Home, report: Report, as_json: bool) -> int:

@@ -12,16 +12,16 @@ from core.notes.knowledge import Knowledge, note_paths
 from core.notes.note import scope_of_path
 from core.projects import GENERAL, Projects, scope_of
 from core.text import clean, count, shorten
-from engine.corrections.remember import Statement, remember
-from engine.integrations import refresh_files
-from engine.search import places, reading, wording
-from engine.search.brief import brief, hit_line
-from engine.search.corpus import Filters
-from engine.search.find import search
-from engine.search.index import with_index
-from engine.search.lost_files import flag_lost_files
-from engine.search.names import note_named
-from engine.workspace import open_workspace
+from engine.connect.integrations import refresh_files
+from engine.correct.remember import Statement, remember
+from engine.recall.brief import brief, hit_line
+from engine.recall.freshness import flag_lost_files
+from engine.recall.search import places, reading, wording
+from engine.recall.search.corpus import Filters
+from engine.recall.search.find import search
+from engine.recall.search.index import with_index
+from engine.recall.search.names import note_named
+from engine.store.workspace import open_workspace
 
 LONGEST = 12_000  # Characters in one answer.
 RECEIPTS = 4

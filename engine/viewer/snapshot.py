@@ -9,17 +9,17 @@ from core.home import Home
 from core.notes.index import scope_title
 from core.notes.knowledge import Knowledge
 from core.notes.markdown import unescape
+from core.notes.marks import author_of
 from core.notes.note import Note
 from core.projects import GENERAL, USER
 from core.runs import Runs
 from core.standing import last_said, order, standing, statements, times_said
 from core.types import Fact
-from engine.corrections.changes import change_records, run_record
-from engine.corrections.marks import author_of
-from engine.corrections.review import staged_changes
-from engine.models.choice import Chooser
-from engine.search.reading import receipt_record
-from engine.status import status
+from engine.compile.models.choice import Chooser
+from engine.correct.changes import change_records, run_record
+from engine.correct.review import staged_changes
+from engine.recall.search.reading import receipt_record
+from engine.upkeep.status import status
 
 # These keep the file small enough to open at once, whatever the memory's size.
 RECEIPTS = 5

@@ -1,0 +1,64 @@
+"""install: the hooks, commands and schedule, for those who do not use the plugin."""
+
+from argparse import ArgumentParser, Namespace
+
+from core.errors import MemError, UsageError
+from core.home import Home
+from engine.cli.output import complain, confirm, emit, has_terminal, say
+from engine.connect.install import plan
+from engine.connect.install.changes import Change
+from engine.connect.install.schedule import SCHEDULERS
+
+
+def schedule_argument(parser: ArgumentParser) -> None:
+    choices = ("auto", *SCHEDULERS, "none")
+    parser.add_argument("--schedule", choices=choices, default="auto", help="what runs the hourly cycle")
+
+
+def install_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
+    parser.add_argument("--yes", action="store_true", help="ask nothing")
+    parser.add_argument("--uninstall", action="store_true", help="take it all out again; the memory stays")
+    schedule_argument(parser)
+
+
+def install(home: Home, args: Namespace) -> int:
+    home = plan.home_to_use(home)
+    changes = plan.removal(home) if args.uninstall else plan.installation(home, args.schedule)
+    show_changes(changes, args.json)
+    pending = any(change.apply for change in changes)
+    if args.dry_run:
+        return 0
+    if pending and not args.yes:
+        if not has_terminal():
+            raise UsageError("Nothing was changed. Add --yes to make these changes.")
+        if not confirm("Make these changes?"):
+            return 0
+    failed = apply_changes(changes)
+    if not (failed or args.json):
+        done = ("Uninstalled." if args.uninstall else "Installed.") if pending else "Nothing to change."
+        after = f"Your memory stays in {home.root}" if args.uninstall else "Next: /memory-setup in Claude Code, or"
+        say(f"{done} {after}" + ("" if args.uninstall else f" {home.command} setup"))
+    return int(failed)
+
+
+def show_changes(changes: list[Change], as_json: bool) -> None:
+    for change in changes:
+        if as_json:
+            path = change.path and str(change.path)
+            emit({"change": change.what, "remark": not change.apply, "path": path, "content": change.content})
+        else:
+            say(f"- {change.what}", "" if change.apply else "dim")
+
+
+def apply_changes(changes: list[Change]) -> bool:
+    """Returns whether any failed. A scheduler that refuses is no reason to go without hooks."""
+    failed = False
+    for change in changes:
+        try:
+            if change.apply and (by_hand := change.apply()):
+                complain(by_hand)
+        except MemError as error:
+            complain(str(error))
+            failed = True
+    return failed

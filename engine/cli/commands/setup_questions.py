@@ -1,0 +1,96 @@
+"""What `setup` shows first, and the questions that it asks at a terminal."""
+
+import sys
+from argparse import Namespace
+
+from adapters.agent.claude_code import client
+from core.errors import Unavailable, UsageError
+from core.home import Home
+from core.projects import project_name
+from core.repository import normal_folder
+from core.text import count, shorten
+from engine.cli.output import complain, confirm, emit, say, table
+from engine.compile.models.choice import Chooser
+from engine.connect.install import plan
+from engine.connect.survey import Survey
+
+PREVIEWED = 8
+
+_MODELS = {
+    "subscription": "Your Claude plan: the best notes; redacted conversation goes to Anthropic",
+    "local": "A model on this machine",
+    "cloud": "The paid API named in config.json",
+    "rules": "No model: cue phrases find the plainest statements",
+}
+
+
+def show_overview(home: Home, found: Survey, as_json: bool) -> dict[str, str | None]:
+    """Returns each backend, with what keeps it from being used."""
+    models = {backend: _obstacle(home, backend) for backend in _MODELS}
+    preview, agents = found.preview, plan.other_agents(home)
+    if as_json:
+        sessions = {"project": found.own_sessions, "all": found.sessions}
+        emit(
+            {"project": found.project, "preview": preview, "sessions": sessions, "obstacles": models, "agents": agents}
+        )
+        return models
+    if found.last:
+        where = f" in {project_name(normal_folder(found.last.cwd))}" if found.last.cwd else ""
+        when = (found.last.turns[-1].at or "undated")[:10]
+        say(f"From your session{where} ({when}), cue phrases alone would remember:", "bold")
+        for text in preview[:PREVIEWED]:
+            say(f"  - {shorten(text, 160)}")
+        say()
+    elif found.sessions:
+        say("Cue phrases alone find nothing to remember in your latest sessions. A model reads more closely.\n")
+    rows = [("History", f"{count(found.own_sessions, 'session')} in this project, {found.sessions:,} in all")]
+    rows += [(name, f"not available. {why}" if why else "available") for name, why in models.items() if name != "rules"]
+    table([*rows, *([("Other agents", ", ".join(agents))] if agents else [])])
+    return models
+
+
+def ask(home: Home, args: Namespace, found: Survey, models: dict[str, str | None]) -> None:
+    """Fills in whatever the flags left open."""
+    histories = {
+        "project": f"This project's ({count(found.own_sessions, 'session')})",
+        "all": f"All of it ({count(found.sessions, 'session')}), this project first",
+        "none": "None: only sessions from now on",
+    }
+    usable = {name: label for name, label in _MODELS.items() if not models[name]}
+    # A bare Enter never sends text off the machine.
+    private = "local" if "local" in usable else "rules"
+    args.history = args.history or _pick("Which history?", histories, "project" if found.own else "all")
+    args.backend = args.backend or _pick("Which model may read it?", usable, private)
+    if args.background is None:
+        answers = {"yes": "Yes: when a session ends, and every hour", "no": "No: only when I ask"}
+        args.background = _pick("Keep it fresh in the background?", answers, "yes") == "yes"
+    while args.cap is None and args.backend in ("subscription", "cloud"):
+        typed = _typed("At most how many calls a day?", str(home.config["budget.callsPerDay"]))
+        args.cap = int(typed) if typed.isdecimal() else None
+    if args.agents is None and not args.no_install:
+        args.agents = [name for name in plan.other_agents(home) if confirm(f"Hand memory to {name} too?")]
+
+
+def _obstacle(home: Home, backend: str) -> str | None:
+    try:
+        Chooser(home, backend).choose("extract")
+    except Unavailable as error:
+        return "No local model server answered." if backend == "local" else str(error)
+    return client.login_problem(home) if backend == "subscription" else None
+
+
+def _pick(question: str, options: dict[str, str], default: str) -> str:
+    names = list(options)
+    complain("\n".join([f"\n{question}", *(f"  {n}. {options[name]}" for n, name in enumerate(names, 1))]))
+    answers = {**{str(n): name for n, name in enumerate(names, 1)}, **{name: name for name in names}}
+    answers |= {name[0]: name for name in names if name in ("yes", "no")}
+    while (typed := _typed("Choose", str(names.index(default) + 1))) not in answers:
+        complain(f"Type a number from 1 to {len(names)}.")
+    return answers[typed]
+
+
+def _typed(prompt: str, default: str) -> str:
+    print(f"{prompt} [{default}] ", end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise UsageError("\nThe input ended. Nothing was changed.")
+    return line.strip().lower() or default

@@ -1,0 +1,97 @@
+"""status, export and config."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from core.files import Json
+from core.home import Home
+from core.notes.knowledge import Knowledge
+from core.promotion import read_ledger
+from core.text import count
+from engine.cli.output import complain, emit, has_terminal, say, table
+from engine.compile.models.choice import Chooser
+from engine.recall import export as records
+from engine.store.hand_edits import require_notes
+from engine.upkeep import status as state
+
+
+def status(home: Home, args: Namespace) -> int:
+    found = state.status(home, Chooser(home, attended=has_terminal()))
+    if args.json:
+        emit(found)
+    else:
+        table(_status_rows(found))
+    return 0
+
+
+def export(home: Home, args: Namespace) -> int:
+    if not home.knowledge.is_dir():
+        require_notes(home, read_ledger(home))
+    knowledge = Knowledge(home.knowledge)
+    for record in records.export(knowledge):
+        emit(record)
+    for path, cause in knowledge.unreadable.items():
+        complain(f"{home.knowledge / path} is left out: {cause}.")
+    return 0
+
+
+def config_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", nargs="?", choices=("show", "validate"), default="show")
+
+
+def config(home: Home, args: Namespace) -> int:
+    warnings = home.config.warnings
+    for warning in warnings:
+        complain(warning)
+    if args.action == "show":
+        say(json.dumps(home.config.values, indent=None if args.json else 2, ensure_ascii=False))
+        return 0
+    if args.json:
+        emit({"ok": not warnings, "file": str(home.config_file), "problems": warnings})
+    elif not warnings:
+        say(
+            f"{home.config_file} "
+            + ("is valid." if home.config_file.exists() else "does not exist, so the defaults apply.")
+        )
+    return 1 if warnings else 0
+
+
+def _status_rows(found: Json) -> Iterator[tuple[str, str]]:
+    facts, queue, parked, today = found["facts"], found["queue"], found["parked"], found["today"]
+    yield "Home", f"{found['home']} ({found['home_from']})"
+    yield "Config", found["paths"]["config"]
+    yield "Logs", found["paths"]["logs"]
+    yield (
+        "Notes",
+        f"{found['notes']:,} in {count(found['projects'], 'project')}, from {count(found['sessions'], 'session')}, "
+        f"in {found['paths']['notes']}",
+    )
+    yield "Facts", ", ".join(f"{number:,} {name}" for name, number in facts.items())
+    waiting = (count(queue["files"], "file"), count(queue["sessions"], "session"), count(queue["atoms"], "claim"))
+    yield "Queue", "{} to read, {} to extract, {} to merge".format(*waiting)
+    if parked["sessions"] or parked["atoms"]:
+        work = f"{count(len(parked['sessions']), 'session')} and {count(parked['atoms'], 'claim')}"
+        yield "Parked", f"{work} failed three times. `cycle --retry` tries again"
+    if found["staged_runs"]:
+        yield "Staged", f"run {', '.join(map(str, found['staged_runs']))}. `adopt` promotes"
+    for entry in found["unreadable"]:
+        yield "Unreadable", f"{entry['path']}: {entry['error']}"
+    previous = None
+    for phase, choice in found["backends"].items():
+        name = " ".join(filter(None, [choice["backend"] or "none", choice["model"]]))
+        yield phase.capitalize(), "the same" if choice == previous else f"{name}: {choice['why']}"
+        previous = choice
+    unattended = dict.fromkeys(choice["backend"] for choice in found["background"]["backends"].values())
+    using = "with no model, so work stays queued" if None in unattended else f"with {' and '.join(unattended)}"
+    yield "Background", f"on, {using}" if found["background"]["enabled"] else "off"
+    tokens = count(today["tokensIn"] + today["tokensOut"], "token")
+    yield (
+        "Today",
+        f"{today['remoteCalls']} of {today['cap']} capped calls; {count(today['calls'], 'call')} and {tokens} in all",
+    )
+    yield "Last success", found["last_success"] or "never"
+    if found["trouble"]:
+        yield "Trouble", f"since {found['trouble']['since']}: {found['trouble']['message']}"
+    if found["sync_trouble"]:
+        yield "Sync", found["sync_trouble"]

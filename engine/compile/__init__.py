@@ -1,0 +1,1 @@
+"""From history to proposed changes: capture, refresh, and the proposals of a merge."""

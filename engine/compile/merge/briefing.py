@@ -1,0 +1,135 @@
+"""What a model is shown when it routes or merges: the claims, and only the nearest notes and facts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from adapters.model import Model, Task
+from core.language.nearest import Nearest
+from core.notes.knowledge import Knowledge
+from core.notes.note import UNFILED
+from core.projects import USER, scope_of
+from core.prompts import fenced, prompt
+from core.standing import last_said, user_statements
+from core.text import shorten
+from core.types import Atom, Fact
+from engine.compile.merge.proposal import fact_id_for
+from engine.compile.models.schemas import merge_schema, route_schema
+
+FACTS_PER_CLAIM = 5
+FEW_FACTS = 30  # A scope this small is shown whole: a reversal need not share a word with what it reverses.
+NOTES_SHOWN = 24
+QUOTES = 3
+CLAIM_SHARE = 0.65  # Of a task's input. Facts and notes get the rest.
+
+
+@dataclass(frozen=True)
+class Briefing:
+    task: Task
+    atoms: dict[str, Atom]  # By label: A1, A2...
+    targets: dict[str, str]  # Every label, and the id of its fact.
+
+
+class Briefer:
+    """For one scope, as its notes are when this is made."""
+
+    def __init__(self, knowledge: Knowledge, scope: str, atoms: list[Atom]) -> None:
+        self._knowledge, self._scope = knowledge, scope
+        others = sorted({scope_of(atom.project) for atom in atoms}) if scope == USER else [USER]
+        self._facts = {fact.id: fact for name in (scope, *others) for _, fact in knowledge.facts(name)}
+        self._nearest_facts = Nearest((fact.id, fact.text) for fact in self._facts.values())
+        self._topics = self._describe_topics()
+        self._nearest_topics = Nearest((topic, words) for topic, (_, words) in self._topics.items())
+
+    def route(self, atoms: list[Atom], model: Model) -> Briefing:
+        labelled = _labelled(atoms)
+        claims = "\n".join(f"{label} {atom.text}" for label, atom in labelled.items())
+        text = f"{self._notes(atoms, [], model.input_budget // 4)}\n{fenced('claims', claims)}"
+        return Briefing(Task("route", prompt("route"), text, route_schema()), labelled, {})
+
+    def merge(self, atoms: list[Atom], topics: dict[str, str], model: Model) -> Briefing:
+        labelled = _labelled(atoms)
+        claims = "\n".join(
+            claim_entry(label, atom, topics.get(atom.id), model.small) for label, atom in labelled.items()
+        )
+        room = max(model.input_budget - len(claims.encode()), model.input_budget // 4)
+        named = list(dict.fromkeys(topics[atom.id] for atom in atoms if atom.id in topics))
+        notes = "" if model.small else self._notes([] if named else atoms, named, room // 3)
+        shown = _within(self._near(atoms, model.small), room - len(notes.encode()))
+        facts = {f"F{number}": fact for number, fact in enumerate(shown, 1)}
+        listing = "\n".join(self._fact_entry(label, fact) for label, fact in facts.items())
+        text = f"{notes}\n{fenced('facts', listing)}\n{fenced('claims', claims)}"
+        targets = {label: fact.id for label, fact in facts.items()}
+        targets.update({label: fact_id_for(atom) for label, atom in labelled.items()})
+        task = Task("merge", prompt("merge", model.small), text, merge_schema(model.small, list(targets)))
+        return Briefing(task, labelled, targets)
+
+    def _near(self, atoms: list[Atom], small: bool) -> list[Fact]:
+        """Every claim's nearest fact comes before any claim's second nearest."""
+        ranked = [self._nearest_facts.to(atom.text, 2 if small else FACTS_PER_CLAIM) for atom in atoms]
+        ids = [fact_id for rank in zip_longest(*ranked) for fact_id in rank if fact_id]
+        if len(self._facts) <= FEW_FACTS and not small:
+            ids += self._facts
+        return [self._facts[fact_id] for fact_id in dict.fromkeys(ids)]
+
+    def _fact_entry(self, label: str, fact: Fact) -> str:
+        scope = self._knowledge.note_of(fact.id).scope
+        marks = ["user" if user_statements(fact) else "agent", (last_said(fact) or "undated")[:10]]
+        marks += ["past"] * (not fact.live) + ["all projects" if scope == USER else "one project"] * (
+            scope != self._scope
+        )
+        return f"{label} ({', '.join(marks)}) {shorten(fact.text, 600)}"
+
+    def _notes(self, atoms: list[Atom], named: list[str], room: int) -> str:
+        ranked = zip_longest(*(self._nearest_topics.to(atom.text, 2) for atom in atoms))
+        topics = [*named, *(topic for rank in ranked for topic in rank if topic)]
+        if not named and len(self._topics) <= NOTES_SHOWN:
+            topics += self._topics
+        lines: list[str] = []
+        for topic in list(dict.fromkeys(topic for topic in topics if topic in self._topics))[:NOTES_SHOWN]:
+            line = f"{topic}: {self._topics[topic][0]}"
+            room -= len(line.encode())
+            lines.append(line if room > 0 else topic)
+        return fenced("notes", "\n".join(lines))
+
+    def _describe_topics(self) -> dict[str, tuple[str, str]]:
+        """Each topic's line for the model, and the words by which it is found."""
+        topics, unfiled = {}, defaultdict(list)
+        for note in self._knowledge.notes_in(self._scope):
+            if note.topic == UNFILED:
+                for fact in note.live:
+                    unfiled[fact.topic].append(fact.text)
+                continue
+            sections = ", ".join(filter(None, note.sections()))
+            parts = [note.summary or note.title, sections and f"Sections: {sections}.", ", ".join(note.keywords)]
+            line = shorten(" ".join(filter(None, parts)), 400)
+            topics[note.topic] = (line, " ".join([note.topic, line, *(fact.text for fact in note.live)]))
+        for topic, texts in unfiled.items():
+            if topic:
+                topics.setdefault(topic, (shorten(texts[0], 100), " ".join([topic, *texts])))
+        return topics
+
+
+def claim_entry(label: str, atom: Atom, topic: str | None, small: bool) -> str:
+    stated = [receipt for receipt in atom.receipts if not receipt.context]
+    at = max((receipt.at or "" for receipt in stated), default="")[:16].replace("T", " ") or "undated"
+    lines = [f"{label} ({', '.join(filter(None, [atom.kind, at, topic and f'topic {topic}']))}) {atom.text}"]
+    for receipt in [] if small else sorted(stated, key=lambda receipt: receipt.role != "user")[:QUOTES]:
+        lines.append(
+            f"  {receipt.role}: " + ("(verbatim)" if receipt.quote == atom.text else shorten(receipt.quote, 240))
+        )
+    return "\n".join(lines)
+
+
+def _labelled(atoms: list[Atom]) -> dict[str, Atom]:
+    return {f"A{number}": atom for number, atom in enumerate(atoms, 1)}
+
+
+def _within(facts: list[Fact], room: int) -> list[Fact]:
+    kept = []
+    for fact in facts:
+        room -= len(fact.text[:600].encode()) + 30
+        if room < 0:
+            break
+        kept.append(fact)
+    return kept

@@ -1,0 +1,208 @@
+"""The merge stage: pending atoms in, one run out, staged or promoted."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from core.atoms import Fate
+from core.errors import Unavailable
+from core.notes.knowledge import Knowledge
+from core.notes.note import scope_of_path
+from core.runs import Operation, Run
+from core.standing import order
+from core.types import Atom
+from engine.compile.merge.by_model import ModelMerge
+from engine.compile.merge.by_rules import propose_by_rules
+from engine.compile.models.choice import Choice
+from engine.compile.models.gateway import Gateway
+from engine.compile.models.tries import exhausted
+from engine.compile.refresh.unread import Reads
+from engine.exchange.sync.marks import NEW, marked
+from engine.store.apply.operations import apply
+from engine.store.apply.removals import model_has_read, outdone_rules
+from engine.store.workspace import Workspace
+
+UNUSUAL = ((10, 0.3), (4, 0.75))  # A run waits for review if it retires more than such a count and share of a scope.
+UNMERGED = ("", "parked", "declined", "undone")  # Fates, of which "" is none yet.
+
+
+@dataclass
+class Merged:
+    run: Run | None = None
+    fates: list[Fate] = field(default_factory=list)
+    withdrawn: int = 0
+    superseded: int = 0
+    disputed: int = 0
+    pending: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+def is_small_discard(fate: Fate) -> bool:
+    return fate.fate == "discarded" and "small" in fate.by
+
+
+def pending_atoms(workspace: Workspace, again: tuple[str, ...] = ()) -> list[Atom]:
+    """Oldest first. `again` names what is offered once more: "parked", or "small" for a small model's discards."""
+    fates = workspace.atoms.fates()
+    staged = {operation.atom for run in workspace.runs.staged() for operation in run.operations}
+
+    def is_open(fate: Fate | None) -> bool:
+        return not fate or fate.fate in again or ("small" in again and is_small_discard(fate))
+
+    atoms = (atom for atom in workspace.atoms.all().values() if is_open(fates.get(atom.id)) and atom.id not in staged)
+    return sorted(atoms, key=lambda atom: (order(atom.receipts[0]), atom.id))
+
+
+@dataclass
+class Merge:
+    workspace: Workspace
+    gateway: Gateway
+    route: Choice
+    merge: Choice
+    report: Merged
+
+    def propose(self, atoms: list[Atom], knowledge: Knowledge, removals: list[Operation]) -> list[Operation]:
+        """Works on `knowledge` as a scratch copy, so that each batch sees what the ones before it did."""
+        retracted = self.workspace.evidence.retracted()
+        reads = self.workspace.atoms.reads()
+        operations, atoms = _screened(self.workspace, atoms, knowledge, retracted, reads)
+        operations += _retractions(knowledge, retracted)
+        removals = removals or self._outdone(knowledge, reads, {atom.id for atom in atoms})
+        threshold = self.workspace.home.config["merge.newNoteThreshold"]
+        sessions = {op.target: _sessions(knowledge, op.target) for op in removals}
+        apply(knowledge, removals + operations, threshold)
+        if self.merge.backend == "rules":
+            operations += propose_by_rules(knowledge, atoms)
+        elif self.merge.model:
+            operations += self._by_model(knowledge, atoms, threshold)
+        fates = {operation.atom: operation.fate for operation in operations}
+        left = [atom for atom in atoms if fates.get(atom.id, "parked") == "parked"]
+        self.report.pending = sum(atom.id not in fates for atom in left)
+        # A fact goes only once what replaces it has been merged.
+        unfinished = {atom.receipts[0].session for atom in left}
+        return [op for op in removals if not sessions[op.target] & unfinished] + operations
+
+    def _outdone(self, knowledge: Knowledge, reads: Reads, in_hand: set[str]) -> list[Operation]:
+        """The rules' facts stay for as long as a model's atoms from their sessions have not reached the notes."""
+        removals = outdone_rules(knowledge, reads) if self.merge.backend else []
+        if not removals:
+            return []
+        fates = {atom: fate.fate for atom, fate in self.workspace.atoms.fates().items()}
+        atoms = (atom for atom in self.workspace.atoms.all().values() if atom.by == "model" and atom.id not in in_hand)
+        unfinished = {r.session for atom in atoms if fates.get(atom.id, "") in UNMERGED for r in atom.receipts}
+        staged = {op.target for run in self.workspace.runs.staged() for op in run.operations if op.op == "remove"}
+        return [op for op in removals if op.target not in staged and not _sessions(knowledge, op.target) & unfinished]
+
+    def _by_model(self, knowledge: Knowledge, atoms: list[Atom], threshold: int) -> list[Operation]:
+        assert self.merge.model
+        merger = ModelMerge(self.gateway, self.route.model, self.merge.model, self.report.failures)
+        operations: list[Operation] = []
+        ignored: list[str] = []
+        for wave in merger.waves(atoms):
+            proposed: list[Operation] = []
+            try:
+                merger.propose(knowledge, wave, proposed)
+            except Unavailable as error:
+                self.report.failures.append(str(error))
+                operations += proposed
+                break
+            apply(knowledge, proposed, threshold)
+            operations += proposed
+            handled = {operation.atom for operation in proposed}
+            ignored += [atom.id for batch in wave.values() for atom in batch if atom.id not in handled]
+        parked = sorted(exhausted(self.workspace.home, ignored))
+        return operations + [Operation("discard", atom, fate="parked", by="code") for atom in parked]
+
+
+def stage(workspace: Workspace, run: Run, report: Merged) -> None:
+    knowledge = knowledge_with_staged(workspace)
+    _apply(workspace, knowledge, run, report)
+    workspace.runs.stage(run, knowledge.rendered())
+
+
+def promote_run(workspace: Workspace, run: Run, report: Merged, guarded: bool = False) -> None:
+    """Applies the run to the notes as they are now, however they have changed since it was proposed."""
+    knowledge = workspace.knowledge()
+    _mark_latecomers(workspace, knowledge, run)
+    live = Counter(note.scope for note, fact in knowledge.facts() if fact.live)
+    _apply(workspace, knowledge, run, report)
+    if guarded and (held := _unusual(knowledge, run, live)):
+        run.held = held
+        workspace.runs.stage(run, knowledge.rendered())
+    else:
+        workspace.promote(knowledge, run, report.fates)
+
+
+def knowledge_with_staged(workspace: Workspace) -> Knowledge:
+    """The notes as they would be if every staged run were adopted."""
+    knowledge = workspace.knowledge()
+    for run in workspace.runs.staged():
+        apply(knowledge, run.operations, workspace.home.config["merge.newNoteThreshold"])
+    return knowledge
+
+
+def _mark_latecomers(workspace: Workspace, knowledge: Knowledge, run: Run) -> None:
+    """What was learned while a run waited has never met that run's facts, so the next merge compares them."""
+    scopes = {op.scope for op in run.operations if op.atom and op.fact and not knowledge.fact(op.fact.id)}
+    later = filter(None, (workspace.runs.get(number) for number in workspace.runs.ids() if number > run.id))
+    added = [change.after for other in later for change in other.changes if change.after and not change.before]
+    for fact in filter(None, (knowledge.fact(fact.id) for fact in added)):
+        if fact.live and knowledge.note_of(fact.id).scope in scopes:
+            knowledge.put(marked(fact, NEW))
+    if knowledge.touched:
+        workspace.promote(knowledge)
+
+
+def _apply(workspace: Workspace, knowledge: Knowledge, run: Run, report: Merged) -> None:
+    before = {fact.id: fact.status for _, fact in knowledge.facts()}
+    report.run = run
+    report.fates = apply(knowledge, run.operations, workspace.home.config["merge.newNoteThreshold"], run.id)
+    became = Counter(fact.status for _, fact in knowledge.facts() if before.get(fact.id) != fact.status)
+    report.superseded, report.disputed = became["superseded"], became["disputed"]
+    targets = {operation.target for operation in run.operations if operation.op in ("remove", "retract")}
+    report.withdrawn = sum(not knowledge.fact(target) for target in targets & before.keys())
+
+
+def _unusual(knowledge: Knowledge, run: Run, live: Counter[str]) -> str:
+    """A new reading of old turns removes their facts, which counts as far as it does not bring as many back."""
+    removed = {operation.target for operation in run.operations if operation.op == "remove"}
+    retired, dropped = Counter[str](), Counter[str]()
+    for change in knowledge.changes():
+        scope, before, after = scope_of_path(change.path_before or change.path_after or ""), change.before, change.after
+        if before and after:
+            retired[scope] += before.status == "current" and after.status != "current"
+        elif before:
+            dropped[scope] += before.live and before.id in removed
+        elif after:
+            dropped[scope] -= after.status == "current"
+    for scope, number in (retired + +dropped).items():
+        if any(number > least and number > share * live[scope] for least, share in UNUSUAL):
+            return f"it would retire or dispute {number} of the {live[scope]} facts in {scope}"
+    return ""
+
+
+def _screened(
+    workspace: Workspace, atoms: list[Atom], knowledge: Knowledge, retracted: set[str], reads: Reads
+) -> tuple[list[Operation], list[Atom]]:
+    """Settle what no model need see. The rest get the name that their project has now."""
+    operations, kept = [], []
+    for atom in atoms:
+        receipts = tuple(receipt for receipt in atom.receipts if receipt.turn not in retracted)
+        if all(receipt.context for receipt in receipts):
+            operations.append(Operation("discard", atom.id, fate="retracted", by="code"))
+        elif atom.by == "rules" and model_has_read(receipts, reads):
+            operations.append(Operation("discard", atom.id, fate="replaced", by="code"))
+        elif knowledge.tombstones.blocks(atom.text, "", receipts):
+            operations.append(Operation("discard", atom.id, fate="blocked", text="the user deleted it", by="code"))
+        else:
+            kept.append(replace(atom, receipts=receipts, project=workspace.projects.current(atom.project)))
+    return operations, kept
+
+
+def _retractions(knowledge: Knowledge, retracted: set[str]) -> list[Operation]:
+    found = ((fact, tuple(r.turn for r in fact.receipts if r.turn in retracted)) for _, fact in knowledge.facts())
+    return [Operation("retract", target=fact.id, turns=turns) for fact, turns in found if turns and not fact.settled]
+
+
+def _sessions(knowledge: Knowledge, fact_id: str) -> set[str]:
+    fact = knowledge.fact(fact_id)
+    return {receipt.session for receipt in fact.receipts} if fact else set()

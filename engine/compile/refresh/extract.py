@@ -1,0 +1,171 @@
+"""Turns unread turns into atoms, with a model or with the rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from adapters.model import Model, Task
+from core.atoms import Fate
+from core.errors import BadReply, TooLong
+from core.files import Json
+from core.prompts import fenced, prompt
+from core.text import count, digest
+from core.types import INSTRUCTIONS, KINDS, Atom, Receipt
+from engine.compile.models.gateway import Gateway
+from engine.compile.models.replies import objects, text_at
+from engine.compile.models.schemas import extract_schema
+from engine.compile.models.tries import exhausted
+from engine.compile.refresh.attribution import Attribution
+from engine.compile.refresh.receipts import ReceiptCutter
+from engine.compile.refresh.unread import Span, Stretch, chunks_of, passage, runs_of
+from engine.compile.rules.claims import claims_in, is_diary, is_local, is_permission, may_hold_claims, sounds_general
+from engine.store.workspace import Workspace
+from input.chunker import Chunk
+
+MAX_HALVINGS = 2
+MAX_CLAIMS = 1000  # In one reply.
+
+Place = tuple[str, int]  # A session, and a turn's position in it.
+
+
+@dataclass
+class Extracted:
+    atoms: list[Atom] = field(default_factory=list)
+    rejected: int = 0
+    failures: list[str] = field(default_factory=list)
+
+
+def extract_by_rules(workspace: Workspace, stretches: list[Stretch], report: Extracted, store: bool = True) -> None:
+    atoms = []
+    for done, stretch in enumerate(stretches, 1):
+        for claim in claims_in(passage(workspace.evidence, stretch, may_hold_claims)):
+            atoms.append(_atom(claim.text, claim.kind, claim.receipts, stretch.project, claim.general, "rules"))
+        workspace.progress.step("Finding facts", done, len(stretches))
+    report.atoms += atoms
+    if store:
+        workspace.atoms.add(atoms)
+        workspace.atoms.mark_read(((stretch.session, stretch.start, stretch.stop) for stretch in stretches), "rules")
+
+
+class ModelExtraction:
+    """Stores each chunk's atoms as its answer arrives, so an interrupted run resumes where it stopped."""
+
+    def __init__(self, workspace: Workspace, gateway: Gateway, model: Model, report: Extracted, store: bool = True):
+        self._workspace, self._gateway, self._model = workspace, gateway, model
+        self._report, self._store = report, store
+        self._open: Counter[Place] = Counter()  # How many of a turn's lines are still unanswered.
+        self._silent: set[Place] = set()  # Turns with no line worth reading.
+
+    def run(self, stretches: list[Stretch], first: str | None) -> None:
+        passages = ((stretch.project, passage(self._workspace.evidence, stretch)) for stretch in stretches)
+        chunks = chunks_of(passages, self._model.input_budget, first)
+        self._open.update(place for chunk in chunks for place in _places(chunk))
+        self._silent = {
+            place for s in stretches for n in range(s.start, s.stop) if (place := (s.session, n)) not in self._open
+        }
+        self._ask(chunks, MAX_HALVINGS)
+        self._mark(self._silent, "model")
+
+    def _ask(self, chunks: list[Chunk], halvings: int) -> None:
+        tasks = [extraction_task(chunk, self._model.small) for chunk in chunks]
+        halves = []
+        for index, answer in self._gateway.ask_all(self._model, tasks, _require_claims, "Finding facts"):
+            chunk = chunks[index]
+            if isinstance(answer, TooLong) and halvings and len(chunk.lines) >= 8:
+                halves += chunk.halves()
+            elif isinstance(answer, BadReply):
+                self._failed(chunk, answer)
+            else:
+                self._answered(chunk, answer)
+        if halves:
+            self._ask(halves, halvings - 1)
+
+    def _answered(self, chunk: Chunk, answer: Json) -> None:
+        found = _checked_atoms(chunk, answer, self._model.small)
+        self._report.atoms += [atom for atom, rejected in found if not rejected]
+        self._report.rejected += sum(bool(rejected) for _, rejected in found)
+        if self._store:
+            # Fates first: after a crash, a rejected atom must not look pending.
+            self._workspace.atoms.settle(Fate(atom.id, "rejected", why=why, by="code") for atom, why in found if why)
+            self._workspace.atoms.add(atom for atom, _ in found)
+        self._open.subtract(_places(chunk))
+        sessions = {line.session for line in chunk.lines}
+        silent = {place for place in self._silent if place[0] in sessions}
+        self._silent -= silent
+        self._mark({place for place in _places(chunk) if not self._open[place]} | silent, "model")
+
+    def _failed(self, chunk: Chunk, error: BadReply) -> None:
+        places = set(_places(chunk))
+        sessions = {session for session, _ in places}
+        firsts = {f"{session}#{min(n for key, n in places if key == session)}": session for session in sessions}
+        parked = {firsts[key] for key in exhausted(self._workspace.home, list(firsts))} if self._store else set()
+        self._mark({place for place in places if place[0] in parked}, "parked")
+        outcome = "parked until `refresh --retry`" if parked else "still queued"
+        self._report.failures.append(f"Part of {count(len(sessions), 'session')} is {outcome}: {error}.")
+
+    def _mark(self, places: set[Place], by: str) -> None:
+        if self._store:
+            self._workspace.atoms.mark_read(spans_of(places), by)
+
+
+def extraction_task(chunk: Chunk, small: bool) -> Task:
+    return Task("extract", prompt("extract", small), fenced("conversation", chunk.render()), extract_schema(small))
+
+
+def spans_of(places: Iterable[Place]) -> list[Span]:
+    positions = defaultdict(list)
+    for session, n in places:
+        positions[session].append(n)
+    return [(session, start, stop) for session in sorted(positions) for start, stop in runs_of(positions[session])]
+
+
+def _places(chunk: Chunk) -> Iterator[Place]:
+    return ((line.session, line.turn.n) for line in chunk.lines if not line.earlier)
+
+
+def _require_claims(answer: Json) -> None:
+    if len(answer["atoms"]) > MAX_CLAIMS:
+        raise BadReply(f"the reply holds more than {MAX_CLAIMS:,} claims")
+    for item in answer["atoms"]:
+        if not (isinstance(item, dict) and isinstance(item.get("claim"), str) and isinstance(item.get("lines"), list)):
+            raise BadReply("an atom in the reply lacks its claim or its lines")
+
+
+def _checked_atoms(chunk: Chunk, answer: Json, small: bool) -> list[tuple[Atom, str]]:
+    """Each claim as an atom, with the reason if it is rejected."""
+    cutter, attribution = ReceiptCutter(chunk, small), Attribution()
+    found = []
+    for item in objects(answer, "atoms"):
+        claim, kind = item["claim"], text_at(item, "kind")
+        checked = cutter.check(claim, [number for number in item["lines"] if type(number) is int])
+        kind, checked = attribution.checked(claim, kind, checked)
+        said = " ".join(receipt.quote for receipt in checked.receipts if receipt.role == "user" and not receipt.context)
+        general = sounds_general(said) if small else text_at(item, "scope") == "user" and not is_local(claim)
+        kind = "preference" if small and kind == "rule" else kind  # Too weak a judge to make a rule stand.
+        atom = _atom(claim, kind if kind in KINDS else "fact", checked.receipts, chunk.project, general, "model")
+        found.append((atom, checked.rejected or _unfit(claim, small)))
+    return _with_rules(chunk, found) if small else found
+
+
+def _unfit(claim: str, small: bool) -> str:
+    if is_permission(claim):
+        return "it is a one-off permission"
+    return "it is a request or a report of work" if small and is_diary(claim) else ""
+
+
+def _with_rules(chunk: Chunk, found: list[tuple[Atom, str]]) -> list[tuple[Atom, str]]:
+    """A small model misses plain statements that the rules find, and its atoms replace theirs. So it gets both."""
+    claims = [claim for claim in claims_in(chunk.lines) if claim.receipts[0].role == "user"]
+    taken = {claim.receipts[0].anchor for claim in claims}
+    own = [(atom, why) for atom, why in found if why or atom.receipts[0].anchor not in taken]
+    return own + [(_atom(c.text, c.kind, c.receipts, chunk.project, c.general, "model"), "") for c in claims]
+
+
+def _atom(text: str, kind: str, receipts: tuple[Receipt, ...], project: str | None, general: bool, by: str) -> Atom:
+    roles = {receipt.role for receipt in receipts if not receipt.context}
+    if kind in INSTRUCTIONS and "user" not in roles and roles != {"assistant"}:
+        kind = "fact"  # Pasted text and documents give no orders.
+    # What someone's chats say about their life is not for every coding session to see.
+    general = general and "user" in roles and (kind in INSTRUCTIONS or project is not None)
+    spans = [(receipt.turn, receipt.start) for receipt in receipts]
+    return Atom(digest(by, text, spans, length=16), text, kind, receipts, project, general, by)

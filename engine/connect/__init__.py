@@ -1,0 +1,1 @@
+"""Connects agents to memory: hooks, MCP servers, instruction files and the schedule."""

@@ -1,0 +1,64 @@
+"""The whole of an install, or of an uninstall."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from core.errors import MemError
+from core.files import write_atomic
+from core.home import Home
+from core.locate import data_folder, pointer_file
+from engine.connect.install import claude_code, program, schedule
+from engine.connect.install.changes import Change, removed
+from engine.connect.integrations import setup as tools
+
+
+def home_to_use(home: Home) -> Home:
+    """A new clone must not hide the memory that the plugin has already built in the data folder."""
+    earlier = Home(Path(data_folder()), "your data folder")
+    if home.origin != "this clone" or home.exists or not earlier.exists:
+        return home
+    earlier.check_format()
+    return earlier
+
+
+def installation(home: Home, scheduler: str, hooks: bool = True) -> list[Change]:
+    changes = [*_recording(home), *program.launcher(), *(claude_code.plan(home) if hooks else [])]
+    return changes + schedule.plan(home, scheduler)
+
+
+def removal(home: Home) -> list[Change]:
+    """The home stays, and so does the record of where it is."""
+    agents = [
+        _agent_change(f"Take memory out of {name}", tools.remove, home, name) for name in tools.set_up_tools(home)
+    ]
+    return [*claude_code.removal(home), *agents, *schedule.plan(home, "none"), *removed(program.launcher_file())]
+
+
+def other_agents(home: Home) -> list[str]:
+    """Those that are on this machine, and have not been handed memory yet."""
+    return [name for name in tools.detected(home) if name not in tools.set_up_tools(home)]
+
+
+def integrations(home: Home, names: list[str]) -> list[Change]:
+    return [_agent_change(f"Hand memory to {name}", tools.set_up, home, name) for name in map(tools.canonical, names)]
+
+
+def _agent_change(what: str, act: Callable[[Home, str], list[tools.Outcome]], home: Home, name: str) -> Change:
+    def apply() -> str:
+        outcomes = act(home, name)
+        if failed := [str(outcome) for outcome in outcomes if outcome.state == "failed"]:
+            raise MemError("\n".join(failed))
+        return "\n".join(f"{name}: {outcome}" for outcome in outcomes if outcome.state == "manual")
+
+    return Change(what, apply)
+
+
+def _recording(home: Home) -> list[Change]:
+    pointer, line = Path(pointer_file()), f"{home.root}\n".encode("utf-8", "surrogateescape")
+
+    def apply() -> None:
+        home.create()
+        write_atomic(pointer, line)
+
+    done = home.exists and pointer.is_file() and pointer.read_bytes() == line
+    return [] if done else [Change(f"Record {home.root} as the memory home, in {pointer}", apply, pointer)]

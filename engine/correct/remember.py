@@ -1,0 +1,128 @@
+"""Stores a statement that the user, or an agent, makes on purpose."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from core import clock, sentinels
+from core.errors import MemError
+from core.language.nearest import Nearest
+from core.language.words import terms
+from core.notes.knowledge import Knowledge
+from core.notes.lineage import successor, supersede
+from core.notes.note import UNFILED
+from core.projects import USER
+from core.runs import Operation, Run
+from core.text import digest, one_line, slug
+from core.types import Atom, Fact, Receipt
+from engine.compile.merge.by_rules import propose_by_rules
+from engine.compile.merge.stage import Merged, stage
+from engine.compile.rules.claims import is_permission
+from engine.compile.rules.topics import topic_of
+from engine.store.apply.operations import apply
+from engine.store.edits import move_fact
+from engine.store.workspace import Workspace
+from input.redact import MARK, redact
+
+MAX_LENGTH = 600
+USER_SESSION = "edit:remember"
+
+_CUES = (
+    ("rule", r"\b(?:always|never|don['’]?t|do not|must)\b|^(?:use|keep|avoid|run|write)\b"),
+    ("preference", r"\b(?:prefers?|i (?:like|hate|want)|rather)\b"),
+    ("decision", r"\b(?:decided|chose|agreed)\b"),
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    scope: str
+    project: str | None
+    kind: str | None = None
+    agent: str = ""  # The client that says it. Empty for the user.
+    topic: str = ""
+    replaces: str = ""
+    pinned: bool = False
+
+
+def remember(workspace: Workspace, knowledge: Knowledge, said: Statement) -> tuple[Fact, Run]:
+    """An agent's statement is treated like any claim: it cannot overrule the user, or skip a review."""
+    atom = _atom(knowledge, said)
+    operations = _operations(knowledge, atom, said)
+    assert operations[0].fact
+    run = workspace.runs.new("remember", operations)
+    fates = apply(knowledge, operations, workspace.home.config["merge.newNoteThreshold"], run.id)
+    fact = knowledge.fact(fates[0].fact)
+    if fact is None:
+        raise MemError("The user deleted that from memory, so it was not stored again.")
+    workspace.atoms.add([atom])
+    if said.agent and not workspace.home.config["merge.autoPromote"]:
+        stage(workspace, run, Merged())
+        return fact, run
+    if not said.agent:
+        _as_asked(knowledge, fact, said)
+    workspace.promote(knowledge, run, fates)
+    return knowledge.fact(fact.id) or fact, run
+
+
+def time_of_saying(knowledge: Knowledge) -> str:
+    """Now, but after the user's last word: times go by the second, and two commands can share one."""
+    earlier = [r.at for _, fact in knowledge.facts() for r in fact.receipts if r.at and not r.turn]
+    now = clock.now()
+    stones = (stone.at for stone in knowledge.tombstones.by_id.values())
+    recent = [
+        at for at in (*earlier, *stones) if at >= now and clock.parse_time(at) and clock.days_between(now, at) < 0.01
+    ]
+    return (datetime.fromisoformat(max(recent)[:19]) + timedelta(seconds=1)).isoformat() + "Z" if recent else now
+
+
+def _atom(knowledge: Knowledge, said: Statement) -> Atom:
+    text = sentinels.defuse(one_line(redact(one_line(redact(said.text)))))
+    if not re.search(r"\w", text.replace(MARK, "")):
+        raise MemError("That is only a secret, and secrets are never stored." if MARK in text else "There is no text.")
+    if len(text) > MAX_LENGTH:
+        raise MemError(
+            f"That is {len(text):,} characters, and a fact has {MAX_LENGTH} at most. Give one point at a time."
+        )
+    if said.agent and is_permission(text):
+        raise MemError("Permission to push, post, delete or spend is never remembered. Ask the user each time.")
+    kind = said.kind or next((kind for kind, cue in _CUES if re.search(cue, text, re.IGNORECASE)), "fact")
+    at, by = time_of_saying(knowledge), "agent" if said.agent else "edit"
+    receipt = (
+        Receipt("assistant", at, f"{slug(said.agent)}:mcp", text)
+        if said.agent
+        else Receipt("user", at, USER_SESSION, text)
+    )
+    return Atom(
+        digest(by, said.scope, text, at, length=16), text, kind, (receipt,), said.project, said.scope == USER, by
+    )
+
+
+def _operations(knowledge: Knowledge, atom: Atom, said: Statement) -> list[Operation]:
+    """The rules find what it confirms or contradicts."""
+    fact = Fact(digest(atom.id), atom.text, atom.kind, atom.receipts, atom.by)
+    topic = _topic(knowledge, said.scope, atom.text)
+    proposed = (operation for operation in propose_by_rules(knowledge, [atom]) if operation.atom)
+    return [replace(operation, fact=fact, scope=said.scope, topic=topic) for operation in proposed]
+
+
+def _topic(knowledge: Knowledge, scope: str, text: str) -> str:
+    """That of the most similar fact, if one is similar at all."""
+    facts = {fact.id: (note, fact) for note, fact in knowledge.facts(scope) if fact.live}
+    for key in Nearest((key, fact.text) for key, (_, fact) in facts.items()).to(text, 1):
+        note, fact = facts[key]
+        if len(terms(text) & terms(fact.text)) >= 2:
+            return (fact.topic if note.topic == UNFILED else note.topic) or topic_of(text)
+    return topic_of(text)
+
+
+def _as_asked(knowledge: Knowledge, fact: Fact, said: Statement) -> None:
+    old = successor(knowledge, said.replaces)
+    if old and old.id != fact.id:
+        supersede(knowledge, old, fact)
+    fact = knowledge.fact(fact.id) or fact
+    fact = replace(fact, kind=said.kind or fact.kind, pinned=fact.pinned or said.pinned)
+    knowledge.put(fact)
+    if said.topic:
+        move_fact(knowledge, fact, said.scope, said.topic, said.project)

@@ -1,0 +1,22 @@
+"""What every command that changes the notes does around its work."""
+
+import contextlib
+from collections.abc import Iterator
+
+from core.home import Home
+from engine.cli.output import Console, complain
+from engine.connect.integrations import refresh_files
+from engine.store.workspace import Workspace, open_workspace
+
+
+@contextlib.contextmanager
+def changing(home: Home) -> Iterator[Workspace]:
+    """Takes the lock. Afterwards the blocks in other tools' instruction files are brought up to date."""
+    with open_workspace(home, Console()) as workspace:
+        yield workspace
+    update_other_tools(home)
+
+
+def update_other_tools(home: Home) -> None:
+    for warning in refresh_files(home):
+        complain(warning)

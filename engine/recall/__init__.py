@@ -1,0 +1,1 @@
+"""Hands memory to people and agents. Nothing here writes a note."""

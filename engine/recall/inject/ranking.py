@@ -1,0 +1,47 @@
+"""Which facts matter most to a new session, and which it has been told already."""
+
+import contextlib
+import math
+import re
+from pathlib import Path
+
+from core import clock, sentinels
+from core.files import decode
+from core.language.words import invented, is_negative, terms
+from core.standing import last_said, times_said
+from core.types import Fact
+
+HALF_LIFE_DAYS = 90
+MAX_INSTRUCTION_BYTES = 256 * 1024
+
+_KIND_WEIGHT = {"rule": 1.0, "decision": 0.7, "preference": 0.6, "gotcha": 0.6, "fact": 0.5}
+_OUR_BLOCK = re.compile(f"{sentinels.BEGIN}.*?{sentinels.END}", re.DOTALL)
+
+
+def score(fact: Fact, newest: str | None, names_lost_file: bool) -> float:
+    """Age counts from the scope's newest fact, so a project that rests for a year keeps its order."""
+    said = last_said(fact)
+    recency = 0.5 ** (max(clock.days_between(said, newest), 0) / HALF_LIFE_DAYS) if said and newest else 0.3
+    weight = _KIND_WEIGHT.get(fact.kind, 0.4) + math.log2(times_said(fact) or 1) + recency
+    weight -= len(fact.text) / 400  # Two short facts are worth more than one long one.
+    return weight + 100 * fact.pinned + 2 * (fact.by == "edit") - 3 * names_lost_file
+
+
+class AlreadyTold:
+    """The lines of the client's own instruction files."""
+
+    def __init__(self, files: list[Path]) -> None:
+        self._lines: list[tuple[str, frozenset[str]]] = []
+        for path in files:
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                text = _OUR_BLOCK.sub("", decode(file.read(MAX_INSTRUCTION_BYTES)))
+                self._lines += [(line, terms(line)) for line in re.split(r"\n|(?<=[.!?]) ", text) if line.strip()]
+
+    def covers(self, text: str) -> bool:
+        words = terms(text) if self._lines else frozenset()
+        return bool(words) and any(
+            len(words & other) >= 0.85 * len(words)
+            and is_negative(line) == is_negative(text)
+            and not invented(text, line)
+            for line, other in self._lines
+        )

@@ -1,0 +1,65 @@
+"""Turns a folder or a project's name into the scopes to look in, and words such as `7d` into times."""
+
+import os
+import re
+from collections.abc import Mapping
+from datetime import datetime, timedelta, timezone
+
+from core.errors import MemError, UsageError
+from core.home import Home
+from core.projects import GENERAL, USER, Projects, is_folder, project_name, scope_of
+from engine.recall.search.index import Index
+
+_UNITS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
+
+
+def absolute(folder: str) -> str:
+    """One from another system, such as `D:\\work` on Linux, is taken as it is."""
+    return folder if is_folder(folder) else os.path.abspath(os.path.expanduser(folder))
+
+
+def is_no_workplace(folder: str) -> bool:
+    """The user's home folder, or one above it."""
+    return f"{os.path.realpath(os.path.expanduser('~'))}{os.sep}".startswith(os.path.join(os.path.realpath(folder), ""))
+
+
+def scope_at(home: Home, folder: str) -> str:
+    return scope_of(Projects(home).resolve(folder))
+
+
+def seen_from(scope: str) -> tuple[str, ...]:
+    return scope, USER, GENERAL
+
+
+def known_scopes(index: Index) -> dict[str, str | None]:
+    return dict(index.db.execute("SELECT scope, max(project) FROM sources GROUP BY scope"))
+
+
+def named_scope(name: str, known: Mapping[str, str | None]) -> str:
+    """A project by its short name, its remote or its folder under knowledge/; or `user`, or `general`."""
+    if name in (USER, GENERAL):
+        return name
+    projects = {scope: project or scope for scope, project in known.items() if scope not in (USER, GENERAL)}
+    wanted = name.lower().rstrip("/")
+    found = [
+        scope
+        for scope, project in projects.items()
+        if wanted == scope or f"/{project.lower()}".endswith(f"/{wanted}") or scope.endswith(f"/{wanted}")
+    ]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise MemError(f"{name} could be {' or '.join(projects[scope] for scope in found)}. Give more of its name.")
+    names = sorted({project_name(project) for project in projects.values()})
+    raise MemError(f"There is no project {name}. Known: {', '.join(names[:30]) or 'none yet'}.")
+
+
+def time_bound(text: str | None, end: bool = False) -> str | None:
+    """A year, month or day, or an age such as `3w`. With `end`, a bound that sorts after all of that period."""
+    if text is None:
+        return None
+    if age := re.fullmatch(r"(\d{1,3})([hdwmy])", text):
+        return (datetime.now(timezone.utc) - timedelta(days=int(age[1]) * _UNITS[age[2]])).isoformat()[:19]
+    if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d:\d\d(:\d\d)?Z?)?)?)?", text):
+        return text.removesuffix("Z") + "~" * end
+    raise UsageError(f"{text} is not a date. Write 2026-03-14, 2026-03, 2026, or an age such as 12h, 7d, 3w or 6m.")

@@ -1,0 +1,132 @@
+"""A note without its quotes, a fact with its conversation, and the list of sessions: as records."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from core import clock
+from core.evidence import Evidence, SessionInfo
+from core.files import Json
+from core.home import Home
+from core.notes.knowledge import Knowledge
+from core.notes.lineage import successor
+from core.notes.markdown import unescape
+from core.notes.marks import author_of
+from core.notes.note import Bullet, Note, Summary
+from core.projects import Projects, scope_of
+from core.standing import last_said, order, user_statements
+from core.text import one_line, shorten
+from core.types import Fact, Receipt, Turn
+from engine.recall.export import fact_record
+from engine.recall.search.corpus import Filters
+from engine.recall.search.names import fact_named
+from engine.recall.search.update import project_of
+
+AROUND = 300  # Characters of conversation on each side of a quote.
+
+
+def note_record(note: Note) -> Json:
+    """`text` is the note as markdown, each bullet with its id and date in place of a footnote."""
+    lines = [_note_line(note, line) for line in note.body]
+    facts = [{"id": fact.id, "text": fact.text, "kind": fact.kind, "status": fact.status} for fact in note.live]
+    head = {"note": f"knowledge/{note.path}", "title": note.title, "scope": note.scope, "project": note.project}
+    return {
+        **head,
+        "summary": note.summary,
+        "keywords": note.keywords,
+        "facts": facts,
+        "text": "\n".join(lines).strip(),
+    }
+
+
+def why_record(knowledge: Knowledge, evidence: Evidence, given: str) -> Json:
+    """For a fact. For the id of a turn, as search gives it, the conversation around that turn."""
+    if place := evidence.locate(given):
+        turns = evidence.turns(place[0], max(place[1] - 2, 0), place[1] + 3)
+        return {"type": "turn", "id": given, "session": place[0], "turns": list(map(turn_record, turns))}
+    fact = fact_named(knowledge, given)
+    replaced = [past for _, past in knowledge.facts() if not past.live and _leads_to(knowledge, past, fact)]
+    heir = None if fact.live else successor(knowledge, fact.id)
+    return {
+        "type": "fact",
+        **fact_record(knowledge.note_of(fact.id), fact),
+        "receipts": [receipt_record(evidence, receipt) for receipt in sorted(fact.receipts, key=order)],
+        "replaced": sorted(map(_brief, replaced), key=lambda past: past["superseded_on"] or "", reverse=True),
+        "replaced_by": heir and _brief(heir),
+        "disputed_by": [_brief(other) for other in map(knowledge.fact, fact.disputes) if other],
+    }
+
+
+def receipt_record(evidence: Evidence, receipt: Receipt, around: int = AROUND) -> Json:
+    """`verified` is null where the conversation is not on this machine, or there was none."""
+    record = {"role": receipt.role, "at": receipt.at, "session": receipt.session, "quote": receipt.quote}
+    record_of: Json = {**record, "context": receipt.context, "verified": None}
+    place = evidence.locate(receipt.turn) if receipt.turn else None
+    turns = {t.n - place[1]: t for t in evidence.turns(place[0], max(place[1] - 1, 0), place[1] + 2)} if place else {}
+    if 0 not in turns:
+        return record_of
+    text = turns[0].text
+    record_of["verified"] = one_line(text[receipt.start : receipt.end]) == receipt.quote
+    if not around:
+        return record_of
+    return record_of | {
+        "before": _tail(text[: receipt.start], around),
+        "after": shorten(text[receipt.end : receipt.end + 2 * around], around),
+        "previous": {"role": turns[-1].role, "text": _tail(turns[-1].text, around)} if -1 in turns else None,
+        "next": {"role": turns[1].role, "text": shorten(turns[1].text[: 2 * around], around)} if 1 in turns else None,
+    }
+
+
+def turn_record(turn: Turn) -> Json:
+    return {"id": turn.id, "role": turn.role, "at": turn.at, "text": turn.text}
+
+
+def session_records(home: Home, evidence: Evidence, filters: Filters) -> Iterator[Json]:
+    """Latest first."""
+    projects = Projects(home)
+    for info in sorted(evidence.sessions(), key=lambda info: info.last or "", reverse=True):
+        project = project_of(info, projects)
+        here = filters.scopes is None or scope_of(project) in filters.scopes
+        dated = (info.last or "") >= (filters.since or "") and (
+            not filters.until or (info.first or "~") < filters.until
+        )
+        if here and dated and filters.agent in (None, info.agent) and not projects.excludes(info.cwd):
+            yield session_record(evidence, info, project)
+
+
+def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -> Json:
+    opening = next((turn.text for turn in evidence.turns(info.key, 0, 4) if turn.role == "user"), "")
+    minutes = None
+    with contextlib.suppress(ValueError):
+        minutes = round(clock.days_between(info.first or "", info.last or "") * 1440)
+    about = {name: asdict(info)[name] for name in ("cwd", "branch", "turns", "files", "first", "last")}
+    head = {"session": info.key, "agent": info.agent, "at": info.last, "project": project}
+    return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about}
+
+
+def _note_line(note: Note, line: str | Bullet | Summary) -> str:
+    if isinstance(line, Bullet):
+        fact = note.facts[line.id]
+        marks = [fact.id, (last_said(fact) or "undated")[:10], *["reported"] * (not user_statements(fact))]
+        marks += [f"from teammate {author}"] if (author := author_of(fact)) else []
+        marks += ["disputed"] * bool(fact.disputes) + ["pinned"] * fact.pinned
+        return f"{line.lead}{fact.text} ({', '.join(marks)})"
+    return line.text if isinstance(line, Summary) else unescape(line) if line.startswith("#") else line
+
+
+def _leads_to(knowledge: Knowledge, past: Fact, fact: Fact) -> bool:
+    link: Fact | None = past
+    seen = set()
+    while link and link.superseded_by != fact.id and link.id not in seen:
+        seen.add(link.id)
+        link = knowledge.fact(link.superseded_by)
+    return bool(link and link.superseded_by == fact.id)
+
+
+def _brief(fact: Fact) -> Json:
+    return {"id": fact.id, "text": fact.text, "at": last_said(fact), "superseded_on": fact.superseded_on or None}
+
+
+def _tail(text: str, limit: int) -> str:
+    text = one_line(text[-2 * limit :])
+    return text if len(text) <= limit else "…" + text[1 - limit :].split(" ", 1)[-1]

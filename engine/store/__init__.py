@@ -1,0 +1,1 @@
+"""The locked writer: it applies runs to the notes, records hand edits, and erases."""

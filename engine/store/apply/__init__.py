@@ -1,0 +1,1 @@
+"""Applies a run's operations to the notes in memory, checking each."""

@@ -1,0 +1,183 @@
+"""Applies operations to the notes as they are now. A proposal that fails a check becomes a plain addition."""
+
+from dataclasses import replace
+
+from core.atoms import Fate
+from core.language.words import invented, is_negative, likeness, literals, terms
+from core.notes.carry import joined
+from core.notes.knowledge import Knowledge
+from core.notes.lineage import contest, redate, reopen, withdraw
+from core.projects import USER
+from core.runs import Operation
+from core.standing import statements, user_statements
+from core.text import text_hash
+from core.types import INSTRUCTIONS, Fact
+from engine.store.apply.filing import Filing
+from engine.store.apply.removals import Rewordings, sort_removals
+from engine.store.apply.tidying import apply_tidy, joined_into
+
+MAX_REFINED = 600
+SAME_CLAIM = 0.4  # How alike two readings of one sentence must be to count as one fact.
+_POLARITY = terms("always never avoid stop without dont longer")
+
+
+def apply(knowledge: Knowledge, operations: list[Operation], threshold: int, run: int = 0) -> list[Fate]:
+    return _Application(knowledge, threshold, run).run(operations)
+
+
+class _Application:
+    def __init__(self, knowledge: Knowledge, threshold: int, run: int) -> None:
+        self._knowledge, self._run = knowledge, run
+        self._filing = Filing(knowledge, threshold)
+        self._fates: dict[str, Fate] = {}
+        self._became: dict[str, str] = {}  # The id that an atom would have had, and the fact that holds it.
+        self._twins: dict[tuple[str, str], str] = {}
+        self._reworded = Rewordings(knowledge)
+        self._spared: list[Fact] = []  # Due for removal, but changed since the run was proposed.
+
+    def run(self, operations: list[Operation]) -> list[Fate]:
+        self._take_away(operations)
+        apply_tidy(self._knowledge, operations)
+        for note, fact in self._knowledge.facts():
+            self._became.update(dict.fromkeys(joined_into(fact), fact.id))
+            self._twins[note.scope, text_hash(fact.text)] = fact.id
+        for operation in _in_order([op for op in operations if op.atom and op.fact]):
+            if operation.atom not in self._fates:
+                self._place(operation)
+        # Conflicts come once every confirmation is in, since those move the times that decide them.
+        for operation in operations:
+            if operation.op == "contradict":
+                self._contradict(operation)
+            elif operation.op == "discard" and operation.atom not in self._fates:
+                self._settle(operation, operation.fate or "discarded", why=operation.text)
+        redate(self._knowledge, set(self._became.values()))
+        self._filing.finish([operation for operation in operations if operation.op == "describe"])
+        return list(self._fates.values())
+
+    def _take_away(self, operations: list[Operation]) -> None:
+        going, self._spared = sort_removals(self._knowledge, operations)
+        for fact in going:
+            self._filing.keep_layout(self._knowledge.note_of(fact.id))
+        gone = {fact.id for fact in going}
+        for operation in operations:
+            target = self._knowledge.fact(operation.target)
+            if target and operation.op == "retract" and not self._survives(target, operation.turns):
+                gone.add(target.id)
+        withdraw(self._knowledge, gone)
+
+    def _survives(self, fact: Fact, retracted: tuple[str, ...]) -> bool:
+        """Drop the receipts of retracted turns. What the fact replaced may then be the later one after all."""
+        receipts = tuple(receipt for receipt in fact.receipts if receipt.turn not in retracted)
+        if all(receipt.context for receipt in receipts):
+            return False
+        self._knowledge.put(replace(fact, receipts=receipts))
+        for _, other in self._knowledge.facts(self._knowledge.note_of(fact.id).scope):
+            if other.superseded_by == fact.id:
+                reopen(self._knowledge, other.id)
+        return True
+
+    def _place(self, operation: Operation) -> None:
+        new = operation.fact
+        assert new
+        if self._knowledge.tombstones.blocks(new.text, operation.scope, new.receipts):
+            return self._settle(operation, "blocked", why="the user deleted it")
+        if self._reworded.cover(new):
+            return self._settle(operation, "blocked", why="the user reworded it")
+        hashed = text_hash(new.text)
+        twin = self._fact(new.id) or self._fact(self._twins.get((operation.scope, hashed), "")) or self._reread(new)
+        target = self._fact(operation.target) if operation.op in ("confirm", "refine") else None
+        if target and operation.op == "refine" and _may_refine(target, new, operation.text):
+            return self._join(operation, replace(target, text=operation.text), "refined")
+        if same := twin or (target if target and operation.op == "confirm" and _may_confirm(target, new) else None):
+            # The user's word never lends its weight to someone else's wording.
+            outranks = user_statements(new) and not user_statements(same)
+            return self._join(operation, replace(same, text=new.text) if outranks else same, "confirmed")
+        self._filing.place(new, operation)
+        self._twins[operation.scope, hashed] = new.id
+        return self._settle(operation, "added", new.id)
+
+    def _reread(self, new: Fact) -> Fact | None:
+        """The spared fact that this is another reading of."""
+        for old in self._spared:
+            same_place = any(anchor.overlaps(other) for anchor in new.anchors for other in old.anchors)
+            if same_place and _may_confirm(old, new) and likeness(terms(old.text), terms(new.text)) >= SAME_CLAIM:
+                return self._fact(old.id)
+        return None
+
+    def _join(self, operation: Operation, fact: Fact, fate: str) -> None:
+        new = operation.fact
+        assert new
+        stronger = user_statements(new) and (
+            not user_statements(fact) or (new.kind == "rule" and fact.kind in INSTRUCTIONS)
+        )
+        by = "model" if (fact.by, new.by) == ("rules", "model") else fact.by
+        fact = replace(
+            fact, receipts=joined(fact.receipts, new.receipts), kind=new.kind if stronger else fact.kind, by=by
+        )
+        if operation.scope == USER and self._knowledge.note_of(fact.id).scope != USER and fact.live and not fact.placed:
+            self._filing.place(fact, operation)
+        else:
+            self._knowledge.put(fact)
+        self._became[new.id] = fact.id
+        reopen(self._knowledge, fact.id)
+        self._settle(operation, fate, fact.id)
+
+    def _contradict(self, operation: Operation) -> None:
+        new, old = self._fact(operation.fact.id if operation.fact else ""), self._fact(operation.target)
+        # Facts that share no word, even in their quotes, are not about the same thing. The rules match subjects.
+        if new and old and (operation.by == "rules" or terms(_with_quotes(new)) & terms(_with_quotes(old))):
+            contest(self._knowledge, new.id, old.id, operation.how)
+
+    def _fact(self, fact_id: str) -> Fact | None:
+        return self._knowledge.fact(self._became.get(fact_id, fact_id))
+
+    def _settle(self, operation: Operation, fate: str, fact_id: str = "", why: str = "") -> None:
+        self._fates[operation.atom] = Fate(operation.atom, fate, fact_id, why, operation.by, str(self._run))
+
+
+def _in_order(operations: list[Operation]) -> list[Operation]:
+    """One operation per atom, each after the atom that it confirms or refines."""
+    chosen: dict[str, Operation] = {}
+    for operation in operations:
+        if operation.atom not in chosen or (
+            operation.op in ("confirm", "refine") and chosen[operation.atom].op == "contradict"
+        ):
+            chosen[operation.atom] = operation
+    by_fact = {operation.fact.id: operation for operation in chosen.values() if operation.fact}
+    ordered: dict[str, Operation] = {}
+    for operation in chosen.values():
+        chain: dict[str, Operation] = {}
+        link: Operation | None = operation
+        while link and link.atom not in ordered and link.atom not in chain:
+            chain[link.atom] = link
+            link = by_fact.get(link.target) if link.op in ("confirm", "refine") else None
+        ordered.update(reversed(chain.items()))
+    return list(ordered.values())
+
+
+def _may_confirm(old: Fact, new: Fact) -> bool:
+    """Two different numbers are not one fact, whatever the model says. Nor are a statement and its negation."""
+    if is_negative(old.text) != is_negative(new.text) and terms(old.text) ^ terms(new.text) <= _POLARITY:
+        return False
+    mine, theirs = ({x for x in literals(fact.text) if x[0].isdigit()} for fact in (old, new))
+    return bool(terms(old.text) & terms(new.text)) and not (mine - theirs and theirs - mine)
+
+
+def _may_refine(old: Fact, new: Fact, text: str) -> bool:
+    """A new wording must invent nothing and drop nothing, and only the user rewords what the user said."""
+    if not text or len(text) > MAX_REFINED or old.by == "edit" or old.pinned or not old.live:
+        return False
+    roles = {receipt.role for fact in (old, new) for receipt in statements(fact)}
+    if bool(user_statements(old)) != bool(user_statements(new)):
+        instruction = (old if user_statements(old) else new).kind in INSTRUCTIONS
+        if instruction or roles & {"pasted", "document"}:
+            return False
+    sources, words = f"{_with_quotes(old)} {_with_quotes(new)}", terms(text)
+    keeps = all(len(terms(fact.text) & words) * 3 >= len(terms(fact.text)) for fact in (old, new))
+    flips = is_negative(text) and not is_negative(sources)
+    grounded = len(words & terms(sources)) >= 0.75 * len(words)
+    return keeps and grounded and not flips and not invented(text, sources) and not invented(old.text, text)
+
+
+def _with_quotes(fact: Fact) -> str:
+    return " ".join([fact.text, *(receipt.quote for receipt in fact.receipts)])

@@ -1,0 +1,65 @@
+"""A locked home with its stores open. Everything that writes goes through here."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.atoms import Atoms, Fate
+from core.evidence import Evidence
+from core.home import Home
+from core.leftovers import sweep
+from core.lock import locked
+from core.notes.knowledge import Knowledge
+from core.projects import Projects
+from core.promotion import finish_promotion, promote, read_ledger
+from core.runs import Run, Runs
+from engine.progress import Progress
+from engine.store.damage.finding import blaming_damage
+from engine.store.editor_saves import catch_up_stale_saves, read_between_saves
+from engine.store.forgetting.erase import finish_forgetting
+from engine.store.hand_edits import follow_projects, record_deletions, record_moves, require_notes
+
+
+@dataclass
+class Workspace:
+    home: Home
+    progress: Progress
+    evidence: Evidence
+    atoms: Atoms
+    projects: Projects
+    runs: Runs
+
+    def knowledge(self) -> Knowledge:
+        """The notes as they are now, once any hand edits and deletions have been recorded."""
+        ledger = read_ledger(self.home)
+        require_notes(self.home, ledger)
+        knowledge = read_between_saves(self.home, ledger)
+        for path, cause in knowledge.unreadable.items():
+            self.progress.warn(f"{self.home.knowledge / path} is left alone: {cause}.")
+        for path in catch_up_stale_saves(self.home, knowledge, ledger):
+            self.progress.warn(f"{self.home.knowledge / path} was saved from an older copy. Its newer facts are back.")
+        record_deletions(knowledge, ledger)
+        record_moves(knowledge, ledger)
+        follow_projects(knowledge, self.projects)
+        promote(self.home, knowledge, self.evidence.documents(), known=ledger)
+        return knowledge
+
+    def promote(self, knowledge: Knowledge, run: Run | None = None, fates: Sequence[Fate] = ()) -> None:
+        promote(self.home, knowledge, self.evidence.documents(), run, fates)
+
+
+@contextlib.contextmanager
+def open_workspace(home: Home, progress: Progress | None = None, wait: float = 10) -> Iterator[Workspace]:
+    with locked(home, wait), recovered(home, progress or Progress()) as workspace:
+        yield workspace
+
+
+@contextlib.contextmanager
+def recovered(home: Home, progress: Progress) -> Iterator[Workspace]:
+    """Needs the lock. First finishes whatever was cut short."""
+    with blaming_damage(home), Evidence(home) as evidence:
+        finish_promotion(home)
+        sweep(home)
+        workspace = Workspace(home, progress, evidence, Atoms(home), Projects(home), Runs(home))
+        finish_forgetting(workspace)
+        yield workspace

@@ -1,0 +1,1 @@
+"""Is the home sound, is it connected, and how good is its memory?"""

@@ -1,0 +1,119 @@
+"""Verifies receipts, fates, notes and the index. It changes nothing."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from core.atoms import Atoms
+from core.errors import Damaged, MemError
+from core.evidence import Evidence
+from core.files import read_json, read_text
+from core.home import Home
+from core.language.words import invented
+from core.notes.index import INDEX, render_index
+from core.notes.knowledge import Knowledge
+from core.promotion import read_ledger
+from core.text import one_line
+from core.tombstones import ERASED, Tombstones
+from core.types import Receipt
+from engine.store.damage.finding import find_damage
+from engine.store.hand_edits import require_notes
+
+_UNDER_WAY = (
+    ("journal.json", "promotion", "merge"),
+    ("forgetting.json", "forget", "merge"),
+    ("repairing.json", "repair", "check --repair"),
+)
+
+
+@dataclass(frozen=True)
+class Checked:
+    problems: list[str]
+    notes: int
+    facts: int
+    receipts: int
+    elsewhere: int  # Receipts whose conversation is not on this machine.
+
+
+def check(home: Home) -> Checked:
+    if damaged := [str(Damaged(f"state/{damage.name}")) for damage in find_damage(home)]:
+        return Checked(damaged, 0, 0, 0, 0)  # Every other check reads those files.
+    require_notes(home, read_ledger(home))
+    knowledge = Knowledge(home.knowledge)
+    problems = [f"knowledge/{path}: {cause}." for path, cause in knowledge.unreadable.items()]
+    try:
+        Tombstones(home.knowledge)
+    except MemError as error:
+        problems.append(str(error))
+    for name, what, fix in _UNDER_WAY:
+        if (home.state / name).exists():
+            problems.append(f"A {what} was cut short. Run `{fix}` to finish it.")
+    receipts = elsewhere = 0
+    is_expected = _expected_here(home)
+    with Evidence(home) as evidence:
+        retracted = evidence.retracted()
+        for note, fact in knowledge.facts():
+            where = f"knowledge/{note.path}, fact {fact.id}"
+            for receipt in (receipt for receipt in fact.receipts if receipt.turn and receipt.turn not in retracted):
+                receipts += 1
+                if not evidence.locate(receipt.turn) and not is_expected(receipt):
+                    elsewhere += 1
+                elif problem := _receipt_problem(evidence, receipt):
+                    problems.append(f"{where}: {problem}.")
+            quotes = " ".join(receipt.quote for receipt in fact.receipts)
+            if fact.by in ("model", "rules") and ERASED not in quotes and (missing := invented(fact.text, quotes)):
+                problems.append(f"{where}: no receipt holds {', '.join(missing)}.")
+        problems += _index_problems(home, knowledge, evidence)
+    problems += _fate_problems(home)
+    return Checked(problems, len(knowledge.notes), sum(1 for _ in knowledge.facts()), receipts, elsewhere)
+
+
+def lost_turns(home: Home) -> set[str]:
+    """Those of which a repair found no copy."""
+    return set(read_json(home.state / "lost.json").get("turns", ()))
+
+
+def receipts_without_turns(home: Home, knowledge: Knowledge, evidence: Evidence) -> list[Receipt]:
+    is_expected, receipts = _expected_here(home), (r for _, fact in knowledge.facts() for r in fact.receipts)
+    return [receipt for receipt in receipts if is_expected(receipt) and not evidence.locate(receipt.turn)]
+
+
+def _expected_here(home: Home) -> Callable[[Receipt], bool]:
+    read_here, lost = {key for sessions in Atoms(home).reads().values() for key in sessions}, lost_turns(home)
+    return lambda receipt: bool(receipt.turn) and receipt.session in read_here and receipt.turn not in lost
+
+
+def _receipt_problem(evidence: Evidence, receipt: Receipt) -> str | None:
+    turn = evidence.turn(receipt.turn)
+    if turn is None:
+        return f"its turn is missing from the evidence of {receipt.session}. Run `check --repair`"
+    if one_line(turn.text[receipt.start : receipt.end]) != receipt.quote:
+        return f"the quote is not what {evidence.path(receipt.session)} holds"
+    if receipt.at != turn.at or (receipt.role != turn.role and (receipt.role, turn.role) != ("pasted", "user")):
+        return f"the speaker or time is not what {evidence.path(receipt.session)} holds"
+    return None
+
+
+def _index_problems(home: Home, knowledge: Knowledge, evidence: Evidence) -> Iterator[str]:
+    index = home.knowledge / INDEX
+    if not knowledge.notes:
+        return
+    if not index.exists():
+        yield "knowledge/index.md is missing. Run `merge` to write it again."
+        return
+    # The index lags behind a hand edit until the next merge, and that is no fault.
+    ledger = home.derived / "ledger.json"  # Each promotion writes it after the notes.
+    promoted = (ledger if ledger.exists() else index).stat().st_mtime_ns
+    edited = any((home.knowledge / path).stat().st_mtime_ns > promoted for path in knowledge.notes)
+    deleted = any(path not in knowledge.notes for path in read_ledger(home))
+    if not (edited or deleted) and read_text(index).replace("\r\n", "\n") != render_index(
+        knowledge, evidence.documents()
+    ):
+        yield "knowledge/index.md does not match the notes. Run `merge` to write it again."
+
+
+def _fate_problems(home: Home) -> Iterator[str]:
+    atoms = Atoms(home)
+    known = atoms.all()
+    for fate in atoms.fates().values():
+        if fate.fact and fate.atom not in known:
+            yield f"Atom {fate.atom} has a fate but is missing from {atoms.atoms_file}. Run `check --repair`."
