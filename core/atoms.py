@@ -63,3 +63,6 @@ def _read(record: Json) -> tuple[str, range, str]:
 
 def _fate(record: Json) -> Fate:
     return Fate(**{name: record[name] for name in Fate.__slots__ if name in record})
+
+
+Reads = dict[str, dict[str, set[int]]]

@@ -8,7 +8,8 @@ from typing import Any
 from core import jsonc
 from core.errors import MemError
 from core.files import Json, read_text
-from core.settings import SHAPE, Each, Setting
+from core.setting_types import Each, Setting
+from core.settings import SHAPE
 
 _TYPE_NAMES = {
     str: "text in quotes",

@@ -11,7 +11,8 @@ from pathlib import Path
 from core.files import Json, append_lines, dumps, parse_line, read_lines, write_atomic
 from core.home import Home
 from core.text import digest, slug
-from core.types import ROLES, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import ROLES
 
 MAX_FILES = 200  # Of the files that a session edited, the latest are kept.
 BATCH = 2000  # Records handled at a time, so that a huge session is not in memory several times over.

@@ -80,3 +80,13 @@ class Home:
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.state.chmod(0o700)
         write_atomic(self.state / "format", f"{FORMAT}\n")
+
+
+def is_missing(home: Home) -> bool:
+    """A home that was set up and is gone may be on a disk that is not mounted, so no hook starts a new one."""
+    return home.origin == "recorded at install" and not home.root.is_dir()
+
+
+def is_enabled(home: Home, agent: str) -> bool:
+    entries = [entry for entry in home.config["agents"] if entry["adapter"] == agent]
+    return not entries or any(entry["enabled"] for entry in entries)

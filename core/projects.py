@@ -4,11 +4,15 @@ import fnmatch
 import os
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from core.files import read_json, write_json
 from core.home import Home
 from core.repository import find_repository, linked_worktrees, normal_folder, normal_remote
 from core.text import digest, slug
+
+if TYPE_CHECKING:  # Every search loads this module, and few need the evidence.
+    from core.evidence import SessionInfo
 
 USER = "user"
 GENERAL = "general"
@@ -115,3 +119,7 @@ def _lineage(folder: str) -> Iterator[str]:
 
 def _configured(folder: str) -> str:
     return normal_folder(os.path.expanduser(folder))
+
+
+def project_of(info: "SessionInfo", projects: Projects) -> str | None:
+    return projects.resolve(info.cwd) if info.cwd else info.project

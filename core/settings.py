@@ -1,25 +1,10 @@
 """Every key of config.json, with its type and default. docs/configuration.md explains them."""
 
-from typing import NamedTuple
+from core.setting_types import Each, Setting
 
 COMPILING_PHASES = ("extract", "route", "merge")
 PHASES = (*COMPILING_PHASES, "lookup")
 BACKENDS = ("auto", "local", "subscription", "cloud", "session", "rules", "stub")
-
-
-class Setting(NamedTuple):
-    kind: type
-    default: object = None
-    choices: tuple[str, ...] = ()
-    least: int = 0
-
-
-class Each(NamedTuple):
-    """A list, or an object with keys of the user's choosing, whose values all have one shape."""
-
-    container: type
-    shape: object
-    default: object = None
 
 
 _TEXT = Setting(str)

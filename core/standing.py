@@ -2,7 +2,8 @@
 
 import re
 
-from core.types import INSTRUCTIONS, Fact, Receipt
+from core.types import Fact, Receipt
+from core.vocabulary import INSTRUCTIONS
 
 STANDING, ONCE, REPORTED = "standing", "once", "reported"
 

@@ -1,12 +1,9 @@
 """What flows through the pipeline: turns become atoms, and atoms become facts."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-Role = Literal["user", "assistant", "pasted", "document"]
-ROLES: tuple[Role, ...] = ("user", "assistant", "pasted", "document")
-KINDS = ("rule", "preference", "decision", "fact", "gotcha")
-INSTRUCTIONS = ("rule", "preference")
+from core.vocabulary import Role
+
 PLACED = ("placed", "1")  # In a fact's `extra`.
 
 

@@ -9,7 +9,6 @@ from core import clock
 from core.files import Json, read_cache, write_json
 from core.home import Home
 from core.text import shorten
-from engine.exchange.sync.state import sync_trouble
 from input.redact import redact
 
 PATIENCE_DAYS = 3  # Work may wait this long for a model before that counts as an outage.
@@ -103,3 +102,23 @@ def _trouble(home: Home) -> Json:
 
 def _trouble_file(home: Home) -> Path:
     return home.state / "trouble.json"
+
+
+def read_state(home: Home) -> Json:
+    return read_cache(home.state / "sync.json")
+
+
+def update_state(home: Home, **values: object) -> None:
+    """None removes a key."""
+    state = read_state(home)
+    changed = {key: value for key, value in {**state, **values}.items() if value is not None}
+    if changed != state:
+        write_json(home.state / "sync.json", changed)
+
+
+def sync_trouble(home: Home) -> str | None:
+    """A sentence for `status` and the next session start, for as long as syncing fails."""
+    match read_state(home).get("trouble"):
+        case {"since": str(since), "message": str(message)}:
+            return f"Sync has failed since {since[:10]}. {message}"
+    return None

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from core.text import digest, one_line
 from core.tombstones import ERASED
-from core.types import Receipt, Role, Turn
+from core.types import Receipt, Turn
+from core.vocabulary import Role
 
 MAX_LINE = 500
 LONG_MESSAGE = 4000  # People do not type this much: what lies beyond either end of such a message was pasted.

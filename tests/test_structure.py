@@ -54,7 +54,7 @@ class Commands(InProcess):
         reference = (REPO / "docs/commands.md").read_text("utf-8")
         docs = "\n".join(page.read_text("utf-8") for page in (REPO / "docs").glob("*.md"))
         overview = self.mem("--help").stdout
-        for name, (_, summary) in COMMANDS.items():
+        for name, summary in COMMANDS.items():
             with self.subTest(name):
                 self.assertIn(summary, overview)
                 self.assertRegex(reference, rf"`{name}[` ]")

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from core.notes.note import Note
 from core.projects import scope_of
 from core.text import digest
-from core.types import KINDS, Fact, Receipt
+from core.types import Fact, Receipt
+from core.vocabulary import KINDS
 from speed.prose import Prose
 
 FACTS_PER_NOTE = 30  # What a note holds after it has been split.

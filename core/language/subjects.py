@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from core.language.words import is_negative, terms
+from core.language.negation import is_negative
+from core.language.words import terms
 
 VERB = (
     r"is|are|runs?|uses?|listens?|lives?|go(?:es)?|deploys?|stores?|needs?|requires?|targets?|supports?|ships?"

@@ -15,7 +15,6 @@ CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 _IS_CJK = re.compile(f"[{CJK}]")
 _SUFFIXES = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "es", "ly", "s", "e", "y")
-_NEGATION = re.compile(r"(?i)\b(?:not|no|never|without|avoid|stop|dont)\b|n['’]t\b")
 
 # Narrow on purpose: prose such as "e.g." or "foreground/background" is no literal.
 _LITERAL = re.compile(
@@ -60,10 +59,6 @@ def terms(text: str) -> frozenset[str]:
 
 def likeness(first: frozenset[str], second: frozenset[str]) -> float:
     return len(first & second) / len(first | second) if first and second else 0.0
-
-
-def is_negative(text: str) -> bool:
-    return bool(_NEGATION.search(text))
 
 
 def literals(text: str) -> set[str]:

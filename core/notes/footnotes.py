@@ -7,7 +7,8 @@ from urllib.parse import quote, unquote
 from core.errors import BadNote
 from core.notes.markdown import escape, unescape
 from core.text import one_line, text_hash
-from core.types import ROLES, Fact, Receipt
+from core.types import Fact, Receipt
+from core.vocabulary import ROLES
 
 ID = r"[a-z0-9]{8}"
 DEFINITION = re.compile(rf"\[\^({ID})\]:(?: +|$)")

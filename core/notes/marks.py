@@ -22,3 +22,18 @@ def kept_apart(fact: Fact, other: Fact) -> Fact:
 def author_of(fact: Fact) -> str | None:
     """The teammate who shared it."""
     return dict(fact.extra).get("author") if fact.by == "team" else None
+
+
+NEW = "new"
+FOR_A_MODEL = "model"  # The rules have compared it.
+_KEY = "compare"
+
+
+def mark_of(fact: Fact) -> str:
+    return dict(fact.extra).get(_KEY, "")
+
+
+def with_compare_mark(fact: Fact, mark: str) -> Fact:
+    """An empty mark removes it."""
+    others = tuple(pair for pair in fact.extra if pair[0] != _KEY)
+    return replace(fact, extra=(*others, (_KEY, mark)) if mark else others)

@@ -1,9 +1,16 @@
 """Prints changes to facts as a diff."""
 
+from argparse import Namespace
 from itertools import groupby
 
 from core.files import Json
-from engine.cli.output import paint, say, wrapped
+from core.notes.knowledge import Change, Knowledge
+from core.runs import Run
+from core.types import Fact
+from engine.cli.output import emit, paint, say, wrapped
+from engine.correct.changes import change_records, run_record, tally
+from engine.recall.export import fact_record
+from engine.store.workspace import Workspace
 
 _SIGNS = {
     **dict.fromkeys(("added", "restored", "reworded", "resolved"), ("+", "green")),
@@ -37,3 +44,32 @@ def _remark(change: Json) -> str:
     if change["change"] == "moved":
         return f"moved from {change['from'].removeprefix('knowledge/')}"
     return "" if change["change"] == "added" else str(change["change"])
+
+
+def _promoted(workspace: Workspace, knowledge: Knowledge, kind: str, fact: Fact, args: Namespace) -> int:
+    run = workspace.runs.new(kind, []) if knowledge.changes() else None
+    workspace.promote(knowledge, run)
+    return _report(knowledge, knowledge.fact(fact.id) or fact, run, args)
+
+
+def _report(knowledge: Knowledge, fact: Fact, run: Run | None, args: Namespace) -> int:
+    changes = change_records(run.changes if run else [])
+    if args.json:
+        emit({**fact_record(knowledge.note_of(fact.id), fact), "run": run and run.id, "changes": changes})
+    elif run:
+        show_changes(changes)
+        say(f"Run {run.id}. `mem undo` takes it back.", "dim")
+    else:
+        say("It is so already.")
+    return 0
+
+
+def show_run(run: Run, changes: list[Change], as_json: bool) -> None:
+    record = run_record(run, changes)
+    if as_json:
+        return emit({"type": "run", **record, "changes": change_records(changes)})
+    what = f"undo of run {record['undoes']}" if record["undoes"] else run.kind
+    held = f", because {run.held}" if run.held and run.status == "staged" else ""
+    say(f"Run {run.id} ({what}, {run.status}{held}): {tally(record['counts']) or 'no fact changed'}", "bold")
+    show_changes(change_records(changes))
+    return say()

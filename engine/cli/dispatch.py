@@ -54,18 +54,18 @@ def _run(argv: list[str]) -> int:
     name, *rest = [words[1], "--help"] if words[0] == "help" else words
     if name not in COMMANDS:
         raise UsageError(_unknown(name))
-    module_name, summary = COMMANDS[name]
-    module = importlib.import_module(f"engine.cli.{module_name}")
+    summary = COMMANDS[name]
+    module = importlib.import_module(f"engine.cli.commands.{name}")
     description = f"{summary[0].upper()}{summary[1:]}."
     parser = argparse.ArgumentParser(prog=f"mem {name}", description=description, formatter_class=_formatter)
     parser.add_argument("--home", metavar="DIR", default=home, help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="print one JSON object per line")
-    if add_arguments := getattr(module, f"{name}_arguments", None):
+    if add_arguments := getattr(module, "arguments", None):
         add_arguments(parser)
     args = parser.parse_args(rest)
     home = Home.find(args.home)
     try:
-        return int(getattr(module, name)(home, args))
+        return int(module.run(home, args))
     except (MemError, OSError):
         raise
     except Exception as error:
@@ -97,7 +97,7 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
 
 def _command_list() -> str:
     groups = (
-        "\n".join([f"{title}:", *(f"  {name:<13} {summary}" for name, (_, summary) in commands.items())])
+        "\n".join([f"{title}:", *(f"  {name:<13} {summary}" for name, summary in commands.items())])
         for title, commands in GROUPS.items()
     )
     return "\n\n".join([*groups, "`mem COMMAND --help` lists a command's options."])

@@ -6,24 +6,8 @@ import sys
 from core.locate import find_home
 from engine.recall.hooks import prebuilt, wire
 
-TYPE_CHECKING = False  # Importing `typing` would cost more than all the rest of a session start.
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-
-    from core.home import Home
-
 ENDINGS = ("session-end", "pre-compact", "stop")
 EVENTS = ("session-start", *ENDINGS, "pre-tool-use")
-
-
-def hook_arguments(parser: "ArgumentParser") -> None:
-    parser.add_argument("agent", metavar="AGENT", help="an adapter, such as claude-code")
-    parser.add_argument("event", metavar="EVENT", help=f"{', '.join(EVENTS)}; the agent's payload comes on stdin")
-
-
-def hook(home: "Home", args: "Namespace") -> int:
-    """Reached only with unusual options. `main` calls `respond` itself, to spare the parser."""
-    return respond(args.home, args.agent, args.event)
 
 
 def respond(named_home: str | None, agent: str, event: str) -> int:

@@ -10,6 +10,7 @@ from core.errors import Unreadable
 from core.evidence import Evidence, SessionInfo
 from core.home import Home
 from core.projects import Projects
+from core.text import count
 from core.tombstones import Tombstones
 from engine.compile.models.gateway import BYTES_PER_TOKEN
 from engine.compile.refresh.extract import extraction_task
@@ -71,3 +72,11 @@ def estimate(home: Home, paths: list[Path], model: Model | None, progress: Progr
     calls = len(chunks) + max(math.ceil(len(chunks) * MERGE_SHARE), scopes + bool(scopes))
     tokens = int(size * (1 + MERGE_SHARE) / BYTES_PER_TOKEN)
     return Estimate(len(paths) - unreadable - aside, unreadable, len(passages), scopes, len(seen), calls, tokens)
+
+
+def calls_to_allow(found: Estimate) -> int:
+    return found.calls * 3 // 2 + 2
+
+
+def cost(found: Estimate) -> str:
+    return f"about {count(found.calls, 'call')} and {count(found.tokens, 'token')}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from core.atoms import Reads
 from core.errors import MemError, Unavailable, Waiting
 from core.evidence import SessionInfo
 from core.files import read_cache, write_json
@@ -12,22 +13,15 @@ from core.runs import Operation
 from core.types import Atom
 from engine import health
 from engine.compile.merge.compare import compare_marked
-from engine.compile.merge.stage import (
-    Merge,
-    Merged,
-    is_small_discard,
-    knowledge_with_staged,
-    pending_atoms,
-    promote_run,
-    stage,
-)
+from engine.compile.merge.proposing import Merge, is_small_discard, pending_atoms
 from engine.compile.models.choice import Choice, Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.usage import Tally
 from engine.compile.refresh.extract import Extracted, ModelExtraction, extract_by_rules, spans_of
 from engine.compile.refresh.ingest import Ingested, ingest_files, ingest_inbox
 from engine.compile.refresh.mapping import Mapper
-from engine.compile.refresh.unread import Reads, unread
+from engine.compile.refresh.unread import unread
+from engine.store.staging import Merged, knowledge_with_staged, promote_run, stage
 from engine.store.workspace import Workspace
 
 

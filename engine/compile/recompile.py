@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from core.atoms import Reads
 from core.notes.knowledge import Knowledge
 from core.promotion import read_ledger
 from core.standing import order
 from core.types import Atom, Fact, anchors_of
 from engine.compile.pipeline import Pipeline
-from engine.compile.refresh.unread import Reads
 from engine.store.apply.removals import model_has_read, removals_of
 from engine.store.hand_edits import notes_are_missing
 from engine.store.workspace import Workspace

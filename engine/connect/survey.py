@@ -12,7 +12,8 @@ from core.notes.knowledge import Knowledge
 from core.projects import USER, Projects, project_name, scope_of
 from core.standing import STANDING, standing
 from core.tombstones import Tombstones
-from core.types import INSTRUCTIONS, Fact, Session
+from core.types import Fact, Session
+from core.vocabulary import INSTRUCTIONS
 from engine.compile import capture
 from engine.compile.refresh.sources import open_source, permitted
 from engine.compile.rules.claims import claims_in

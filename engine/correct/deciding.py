@@ -6,12 +6,12 @@ from core.errors import MemError
 from core.notes.knowledge import Knowledge
 from core.runs import Operation, Run
 from core.types import Fact
-from engine.compile.merge.stage import knowledge_with_staged
 from engine.correct.remember import time_of_saying
 from engine.correct.review import decide, disputed_pairs, operations_for
 from engine.correct.undo import run_numbered
 from engine.recall.search.names import fact_named
 from engine.store import edits
+from engine.store.staging import knowledge_with_staged
 from engine.store.workspace import Workspace
 
 

@@ -16,11 +16,11 @@ from core.runs import Operation, Run
 from core.text import digest, one_line, slug
 from core.types import Atom, Fact, Receipt
 from engine.compile.merge.by_rules import propose_by_rules
-from engine.compile.merge.stage import Merged, stage
 from engine.compile.rules.claims import is_permission
 from engine.compile.rules.topics import topic_of
 from engine.store.apply.operations import apply
 from engine.store.edits import move_fact
+from engine.store.staging import Merged, stage
 from engine.store.workspace import Workspace
 from input.redact import MARK, redact
 

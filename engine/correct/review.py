@@ -10,9 +10,9 @@ from core.notes.knowledge import Change, Knowledge
 from core.runs import Operation, Run, Runs, run_to_json
 from core.standing import last_said
 from core.types import Fact
-from engine.compile.merge.stage import Merged, promote_run, stage
 from engine.correct.undo import hold_in_place
 from engine.store.apply.operations import apply
+from engine.store.staging import Merged, promote_run, stage
 from engine.store.workspace import Workspace
 
 

@@ -6,16 +6,17 @@ from itertools import combinations
 
 from core import clock
 from core.language.nearest import Nearest
-from core.language.words import is_negative, likeness, literals, terms
+from core.language.negation import is_negative
+from core.language.words import likeness, literals, terms
 from core.notes.knowledge import Knowledge
 from core.notes.marks import APART
 from core.notes.note import UNFILED, Note
 from core.runs import Operation, Run
 from core.standing import is_the_users_word, last_said, user_statements
 from core.types import Fact
-from engine.compile.merge.stage import Merged, stage
 from engine.recall.search.query import parse_query
 from engine.store.apply.filing import MAX_FACTS
+from engine.store.staging import Merged, stage
 from engine.store.workspace import Workspace
 
 TWIN_FACTS = 0.7

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from core.home import Home
+from core.home import Home, is_enabled, is_missing
 from core.inbox import Inbox
 from core.locate import CODE
 from core.projects import Projects
@@ -23,16 +23,6 @@ def session_ended(root: str, origin: str, agent: str, cwd: str, transcript: str)
         Inbox(home).put(Path(transcript).resolve())
     if home.config["background.enabled"]:
         _start_cycle(home)
-
-
-def is_missing(home: Home) -> bool:
-    """A home that was set up and is gone may be on a disk that is not mounted, so no hook starts a new one."""
-    return home.origin == "recorded at install" and not home.root.is_dir()
-
-
-def is_enabled(home: Home, agent: str) -> bool:
-    entries = [entry for entry in home.config["agents"] if entry["adapter"] == agent]
-    return not entries or any(entry["enabled"] for entry in entries)
 
 
 def _start_cycle(home: Home) -> None:

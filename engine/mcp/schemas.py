@@ -2,7 +2,7 @@
 
 from core.errors import MemError
 from core.files import Json
-from core.types import KINDS
+from core.vocabulary import KINDS
 
 MOST = 50
 

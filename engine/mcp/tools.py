@@ -19,9 +19,9 @@ from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places, reading, wording
 from engine.recall.search.corpus import Filters
 from engine.recall.search.find import search
-from engine.recall.search.index import with_index
 from engine.recall.search.names import note_named
-from engine.store.workspace import open_workspace
+from engine.recall.search.opening import with_index
+from engine.store.opening import open_workspace
 
 LONGEST = 12_000  # Characters in one answer.
 RECEIPTS = 4

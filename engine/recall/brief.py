@@ -7,7 +7,8 @@ from core.files import Json
 from core.home import Home
 from core.text import shorten
 from core.tombstones import Tombstones
-from core.types import INSTRUCTIONS, Anchor
+from core.types import Anchor
+from core.vocabulary import INSTRUCTIONS
 from engine.recall.freshness import flag_lost_files
 from engine.recall.search.corpus import Filters
 from engine.recall.search.find import find, pinned

@@ -1,22 +1,17 @@
 """A locked home with its stores open. Everything that writes goes through here."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.atoms import Atoms, Fate
 from core.evidence import Evidence
 from core.home import Home
-from core.leftovers import sweep
-from core.lock import locked
 from core.notes.knowledge import Knowledge
 from core.projects import Projects
-from core.promotion import finish_promotion, promote, read_ledger
+from core.promotion import promote, read_ledger
 from core.runs import Run, Runs
 from engine.progress import Progress
-from engine.store.damage.finding import blaming_damage
 from engine.store.editor_saves import catch_up_stale_saves, read_between_saves
-from engine.store.forgetting.erase import finish_forgetting
 from engine.store.hand_edits import follow_projects, record_deletions, record_moves, require_notes
 
 
@@ -46,20 +41,3 @@ class Workspace:
 
     def promote(self, knowledge: Knowledge, run: Run | None = None, fates: Sequence[Fate] = ()) -> None:
         promote(self.home, knowledge, self.evidence.documents(), run, fates)
-
-
-@contextlib.contextmanager
-def open_workspace(home: Home, progress: Progress | None = None, wait: float = 10) -> Iterator[Workspace]:
-    with locked(home, wait), recovered(home, progress or Progress()) as workspace:
-        yield workspace
-
-
-@contextlib.contextmanager
-def recovered(home: Home, progress: Progress) -> Iterator[Workspace]:
-    """Needs the lock. First finishes whatever was cut short."""
-    with blaming_damage(home), Evidence(home) as evidence:
-        finish_promotion(home)
-        sweep(home)
-        workspace = Workspace(home, progress, evidence, Atoms(home), Projects(home), Runs(home))
-        finish_forgetting(workspace)
-        yield workspace

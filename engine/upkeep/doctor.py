@@ -12,7 +12,7 @@ from adapters.agent import claude_code
 from adapters.agent.claude_code import client, launch, settings
 from core.errors import MemError, Unavailable
 from core.evidence import Evidence
-from core.home import Home
+from core.home import Home, is_enabled, is_missing
 from core.locate import find_home
 from core.settings import COMPILING_PHASES
 from core.text import count, shorten
@@ -22,7 +22,6 @@ from engine.connect import integrations
 from engine.connect.install import schedule
 from engine.connect.install.changes import output_of
 from engine.connect.install.claude_code import registered_server
-from engine.cycle.session_end import is_enabled, is_missing
 
 OK, WARN, FAIL = "ok", "warn", "fail"
 PURGE_NOTICE_DAYS = 7

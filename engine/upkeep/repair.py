@@ -20,7 +20,8 @@ from engine.compile import capture
 from engine.compile.refresh.ingest import ingest_files
 from engine.progress import Progress
 from engine.store.damage.finding import Damage, find_damage
-from engine.store.workspace import Workspace, recovered
+from engine.store.opening import recovered
+from engine.store.workspace import Workspace
 from engine.upkeep.check import lost_turns, receipts_without_turns
 from engine.upkeep.repair_atoms import restore_atoms, restore_fates
 

@@ -17,7 +17,7 @@ from engine import health
 from engine.compile.models.choice import Chooser
 from engine.compile.models.usage import Usage
 from engine.compile.refresh.unread import unread
-from engine.exchange.sync.state import sync_trouble
+from engine.health import sync_trouble
 
 
 def status(home: Home, chooser: Chooser) -> Json:

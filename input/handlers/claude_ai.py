@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from core.files import Json
 from core.text import digest
-from core.types import Role, Session
+from core.types import Session
+from core.vocabulary import Role
 from input.handlers.common import branch, dig, objects, say, string, texts, unknown_layout, without_elements
 from input.json_stream import values
 from input.source import Source

@@ -3,7 +3,7 @@
 import re
 
 from core.files import Json
-from core.types import Role
+from core.vocabulary import Role
 
 Speech = list[tuple[Role, str]]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from core.files import Json
 from core.text import digest
-from core.types import Role, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import Role
 from input.dates import any_time
 from input.handlers.common import ROLES, dig, string, text_of, texts, unknown_layout, without_elements
 from input.source import Source

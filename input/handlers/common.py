@@ -9,7 +9,8 @@ from urllib.parse import unquote
 from core.errors import Unreadable
 from core.files import Json
 from core.text import digest
-from core.types import Role, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import Role
 from input.dates import any_time
 
 ROLES: dict[object, Role] = {"user": "user", "assistant": "assistant"}

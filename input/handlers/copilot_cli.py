@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.types import Role, Session
+from core.types import Session
+from core.vocabulary import Role
 from input.handlers.common import dig, say, string, unknown_layout, without_elements
 from input.source import Source
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from core.files import Json
 from core.text import digest
-from core.types import Role, Session
+from core.types import Session
+from core.vocabulary import Role
 from input.database import has_tables, json_cell, opened
 from input.handlers import SQLITE
 from input.handlers.common import dig, folder_of, objects, say, string, undashed, unknown_layout

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.types import Role, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import Role
 from input.copies import COPY
 from input.dates import any_time
 from input.handlers.common import ROLES, dig, inside, string, text_of, undashed, unknown_layout, without_elements

@@ -7,7 +7,8 @@ from typing import Any
 
 from core.files import Json
 from core.text import digest, slug
-from core.types import Role, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import Role
 from input.dates import any_time
 from input.handlers.claude_code_speech import prompt_speech
 from input.handlers.common import dig, folder_of, string, text_of, without_elements

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from core.text import digest, slug
-from core.types import Role, Session, Turn
+from core.types import Session, Turn
+from core.vocabulary import Role
 from input.dates import any_time
 from input.source import Source
 

@@ -4,7 +4,8 @@ import subprocess
 import sys
 import unittest
 
-from core.settings import SHAPE, Each
+from core.setting_types import Each
+from core.settings import SHAPE
 from support import REPO
 from support.fake_claude import FakeClaude
 from support.sandbox import InProcess

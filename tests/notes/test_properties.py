@@ -13,7 +13,8 @@ from core.files import read_lines
 from core.notes.note import Note
 from core.notes.parse import parse_note
 from core.text import digest, one_line, slug
-from core.types import KINDS, ROLES, Fact, Receipt
+from core.types import Fact, Receipt
+from core.vocabulary import KINDS, ROLES
 from engine.compile.models.replies import parse_reply
 from engine.recall.hooks.wire import parse_object
 from input.dates import any_time

@@ -1,119 +1,28 @@
-"""The commands that run the pipeline: refresh, merge, cycle, backfill, adopt and recompile."""
+"""backfill: compile old history."""
 
-import contextlib
-import math
-import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-from core.errors import MemError
 from core.home import Home
-from core.settings import BACKENDS
 from core.text import count
-from engine import health
-from engine.cli.output import Console, complain, confirm, emit, has_terminal, say
+from engine.cli.arguments import chooser_for
+from engine.cli.commands import recompile
+from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.summary import summarise
 from engine.compile import capture
-from engine.compile import recompile as deep_clean
-from engine.compile.estimate import Estimate, estimate
-from engine.compile.merge.stage import promote_run
-from engine.compile.models.choice import Chooser
-from engine.compile.models.gateway import Gateway
-from engine.compile.pipeline import Pipeline, Report
-from engine.compile.refresh.ingest import ingest_inbox
-from engine.connect.integrations import refresh_files
-from engine.cycle.background import in_background
-from engine.exchange.sync.run import auto_sync
-from engine.recall.hooks.rebuild import changing, prebuild
-from engine.recall.search.index import with_index
-from engine.store.workspace import open_workspace
+from engine.compile.estimate import calls_to_allow, cost, estimate
+from engine.cycle.running import running
 from input.distill import find_files
 
 
-def model_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--backend", choices=BACKENDS, help="the backend for every phase")
-    parser.add_argument("--yes", action="store_true", help="count as attended, and ask nothing; the daily cap stays")
-    parser.add_argument("--max-calls", type=int, metavar="N", help="allow this many calls in place of the daily cap")
-    parser.add_argument(
-        "--fallback", choices=("rules", "session"), default="rules", help="what auto takes when it finds no model"
-    )
-
-
-def _stage_arguments(parser: ArgumentParser) -> None:
-    model_arguments(parser)
-    parser.add_argument("--retry", action="store_true", help="try parked work again")
-
-
-refresh_arguments = merge_arguments = _stage_arguments
-
-
-def cycle_arguments(parser: ArgumentParser) -> None:
-    _stage_arguments(parser)
-    parser.add_argument("--background", action="store_true", help="as hooks and schedules do: time-limited, into a log")
-
-
-def refresh(home: Home, args: Namespace) -> int:
-    with running(home, args, "refresh") as pipeline:
-        pipeline.refresh(args.retry)
-    return summarise(home, pipeline.report, args.json)
-
-
-def merge(home: Home, args: Namespace) -> int:
-    with running(home, args, "merge") as pipeline:
-        pipeline.merge(args.retry)
-    return summarise(home, pipeline.report, args.json)
-
-
-def cycle(home: Home, args: Namespace) -> int:
-    return in_background(home, lambda deadline: _cycle(home, args, deadline)) if args.background else _cycle(home, args)
-
-
-def _cycle(home: Home, args: Namespace, deadline: float = math.inf) -> int:
-    if capture.capture(home).baseline:
-        complain("This first run noted a baseline. Changes are read from now on; `backfill` reads the past.")
-    insists = args.yes or has_terminal() or args.retry or args.backend or args.max_calls is not None
-    if not insists and (why := health.resting(home)):
-        # Distilling needs no model, and saves a conversation from the client's purge.
-        with _publishing(home), open_workspace(home, Console()) as workspace:
-            report = Report(ingested=ingest_inbox(workspace), queued=why)
-    else:
-        behind = health.stopped_at_limit(home)
-        with running(home, args, "cycle", deadline=deadline) as pipeline:
-            report = pipeline.report
-            if behind:  # Or a long queue would spend each day's calls on extraction, and no fact would reach a note.
-                pipeline.merge(args.retry)
-            pipeline.refresh(args.retry)
-            if not report.merged.failures:
-                pipeline.merge(args.retry)
-    code = summarise(home, report, args.json)
-    if home.config["sync.auto"]:
-        with _publishing(home):
-            code = max(code, int(not auto_sync(home, Console())))
-    with_index(home, lambda _: None)  # So that no search pays for indexing.
-    return code
-
-
-def recompile_arguments(parser: ArgumentParser) -> None:
-    model_arguments(parser)
-    parser.add_argument("--adopt", action="store_true", help="promote the run at once")
-
-
-def recompile(home: Home, args: Namespace) -> int:
-    with running(home, args, "recompile", never_queue=True) as pipeline:
-        deep_clean.recompile(pipeline, args.adopt)
-    return summarise(home, pipeline.report, args.json)
-
-
-def backfill_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: all history on this machine")
-    recompile_arguments(parser)
+    recompile.arguments(parser)
     parser.add_argument("--dry-run", action="store_true", help="estimate sessions, calls and tokens, and store nothing")
 
 
-def backfill(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     found = (Path(entry.path) for entry in capture.history_files(home))
     files = find_files([path.expanduser() for path in args.paths] or sorted(found))
     if not files:
@@ -128,66 +37,6 @@ def backfill(home: Home, args: Namespace) -> int:
         pipeline.backfill(files, args.adopt)
     code = summarise(home, pipeline.report, args.json)
     return 1 if args.paths and not pipeline.report.ingested.files else code
-
-
-def adopt_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("runs", nargs="*", type=int, metavar="RUN", help="default: every staged run, oldest first")
-    parser.add_argument("--yes", action="store_true", help="accepted for scripts; adopt asks nothing")
-
-
-def adopt(home: Home, args: Namespace) -> int:
-    with _publishing(home), open_workspace(home, Console()) as workspace:
-        staged = {run.id: run for run in workspace.runs.staged()}
-        if unknown := [run_id for run_id in args.runs if run_id not in staged]:
-            raise MemError(f"Run {unknown[0]} is not staged. Staged runs: {', '.join(map(str, staged)) or 'none'}.")
-        for run_id in sorted(set(args.runs or staged)):
-            report = Report()
-            promote_run(workspace, staged[run_id], report.merged)
-            summarise(home, report, args.json)
-    if not staged and not args.json:
-        say("Nothing is staged.")
-    return 0
-
-
-def chooser_for(home: Home, args: Namespace, never_queue: bool = False) -> Chooser:
-    fallback, background = getattr(args, "fallback", "rules"), getattr(args, "background", False)
-    return Chooser(home, args.backend, args.yes or has_terminal(), never_queue, fallback, background)
-
-
-@contextlib.contextmanager
-def _publishing(home: Home) -> Iterator[None]:
-    """However a run ends, what agents are handed follows the notes."""
-    with changing(home):
-        try:
-            yield
-        finally:
-            with contextlib.suppress(MemError):  # The run itself reports a home that cannot be read.
-                for problem in refresh_files(home):
-                    complain(problem)
-
-
-class _Prebuilding(Pipeline):
-    """A model can take minutes, and the next session should not wait that long to hear how the last one ended."""
-
-    def extract(self, *args: Any, **options: Any) -> None:
-        prebuild(self.workspace.home)
-        super().extract(*args, **options)
-
-
-@contextlib.contextmanager
-def running(
-    home: Home, args: Namespace, name: str, never_queue: bool = False, deadline: float = math.inf
-) -> Iterator[Pipeline]:
-    console = Console()
-    for warning in home.config.warnings:
-        console.warn(warning)
-    with _publishing(home), open_workspace(home, console) as workspace:
-        gateway = Gateway(home, console, args.max_calls, deadline)
-        pipeline = _Prebuilding(workspace, chooser_for(home, args, never_queue), gateway, os.getcwd())
-        with pipeline.running(f"{name} {args.backend}"):
-            yield pipeline
-        if gateway.limit:
-            health.record_limit(home, str(gateway.limit), gateway.limit.until)
 
 
 def _no_history(home: Home, args: Namespace) -> int:
@@ -234,11 +83,3 @@ def _agreed(home: Home, args: Namespace, files: list[Path]) -> bool:
         f"Send {count(found.sessions, 'session')} to {remote.backend}: {cost(found)}, at most {args.max_calls} calls?"
     )
     return confirm(question)
-
-
-def calls_to_allow(found: Estimate) -> int:
-    return found.calls * 3 // 2 + 2
-
-
-def cost(found: Estimate) -> str:
-    return f"about {count(found.calls, 'call')} and {count(found.tokens, 'token')}"

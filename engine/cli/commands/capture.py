@@ -1,4 +1,4 @@
-"""capture. It has a module to itself so that it loads none of the pipeline."""
+"""capture: queue the transcripts that changed."""
 
 from argparse import Namespace
 
@@ -8,7 +8,7 @@ from engine.cli.output import emit, say
 from engine.compile import capture as stage
 
 
-def capture(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     found = stage.capture(home)
     if args.json:
         emit({"files": found.files, "queued": found.queued, "baseline": found.baseline})

@@ -1,4 +1,4 @@
-"""check."""
+"""check: verify receipts, fates, notes and the index."""
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
@@ -10,11 +10,11 @@ from engine.upkeep import check as verify
 from engine.upkeep.repair import repair
 
 
-def check_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--repair", action="store_true", help="first set damaged state files aside, and rebuild them")
 
 
-def check(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     repaired = []
     for line in repair(home, Console()) if args.repair and home.state.is_dir() else ():
         repaired.append(line)

@@ -15,13 +15,13 @@ from engine.compile.pipeline import Pipeline
 from engine.progress import Progress
 from engine.recall.export import export
 from engine.recall.inject.build import build
-from engine.store.workspace import open_workspace
+from engine.store.opening import open_workspace
 from input.distill import find_files
 
 HISTORY = Path(locate.CODE, "examples", "history")
 
 
-def demo(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="mem-demo-") as folder:
         scratch = Home(Path(folder), "demo")
         with open_workspace(scratch) as workspace:

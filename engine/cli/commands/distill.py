@@ -1,10 +1,8 @@
 """distill: show what would be stored from a file, and store nothing."""
 
 from argparse import ArgumentParser, Namespace
-from array import array
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from core.errors import Unreadable
@@ -15,17 +13,18 @@ from core.text import count
 from core.tombstones import Tombstones
 from core.types import Session, Turn
 from engine.cli.output import complain, emit_in_pieces, say
+from engine.compile.refresh.preview import _joined, _unseen
 from engine.compile.refresh.sources import aside_line, open_source, permitted
 from input.copies import SAVED_TWICE
 from input.distill import find_files, live_turns
 from input.source import NotHistory
 
 
-def distill_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, an archive or a folder")
 
 
-def distill(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     projects, tombstones = Projects(home), Tombstones(home.knowledge)
     files = find_files([path.expanduser() for path in args.paths])
     shown: dict[str, Sequence[int]] = {}
@@ -60,22 +59,6 @@ def distill(home: Home, args: Namespace) -> int:
     read = len(files) - unreadable - aside.total()
     complain(f"{count(len(shown), 'session')} from {count(read, 'file')}; {unreadable:,} skipped.")
     return 1 if not shown and (unreadable or (aside and not read)) else 0
-
-
-def _unseen(session: Session, shown: dict[str, Sequence[int]]) -> Session | None:
-    """Of a session that an earlier file held too, only what that one lacked. Packed hashes keep memory flat."""
-    earlier = shown.get(session.key)
-    marks = [hash((turn.role, " ".join(turn.text.split()))) for turn in session.turns]
-    known = set(earlier or ())
-    turns = [turn for turn, mark in zip(session.turns, marks, strict=True) if mark not in known]
-    if not (turns or (session.path and earlier is None)):
-        return None
-    shown[session.key] = array("q", known.union(marks))
-    return replace(session, turns=turns)
-
-
-def _joined(first: Session | None, second: Session) -> Session:
-    return replace(first, turns=first.turns + second.turns, cwd=first.cwd or second.cwd) if first else second
 
 
 def _record(session: Session, projects: Projects) -> Json:

@@ -10,7 +10,7 @@ from engine.upkeep.doctor import FAIL, OK, WARN, examine
 _STYLES = {OK: "green", WARN: "yellow", FAIL: "red"}
 
 
-def doctor(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     failed = False
     for name, finding in examine(home):
         failed |= finding.status == FAIL

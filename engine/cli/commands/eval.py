@@ -1,4 +1,4 @@
-"""eval."""
+"""eval: score the memory against a gold set."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.files import Json
 from core.home import Home
 from core.text import count, shorten
-from engine.cli.commands.backfill import chooser_for, model_arguments
+from engine.cli.arguments import chooser_for, model_arguments
 from engine.cli.output import Console, complain, emit, say, table
 from engine.compile.models.gateway import Gateway
 from engine.upkeep.evals.draft import draft_gold
@@ -22,7 +22,7 @@ _MEANINGS = {
 }
 
 
-def eval_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "what",
         nargs="?",
@@ -39,7 +39,7 @@ def eval_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--sessions", type=int, default=5, metavar="N", help="how many sessions `init` freezes")
 
 
-def eval(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     console = Console()
     if args.what == "init":
         return _init(home, args, console)

@@ -1,4 +1,4 @@
-"""forget."""
+"""forget: erase a fact, a session or some text, for good."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -16,7 +16,7 @@ from engine.store.workspace import Workspace
 LISTED = 20
 
 
-def forget_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group(required=True)
     what.add_argument("id", nargs="?", metavar="ID", help="a fact, with its quotes and their echoes")
     what.add_argument("--session", metavar="S", help="a whole session, and the facts that rest only on it")
@@ -25,7 +25,7 @@ def forget_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would go, and change nothing")
 
 
-def forget(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     interrupted = erase.journal_file(home).exists()
     with changing(home) as workspace:
         knowledge = workspace.knowledge()

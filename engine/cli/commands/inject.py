@@ -13,13 +13,13 @@ from engine.recall.inject.explain import explain
 from engine.recall.search.places import absolute
 
 
-def inject_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--cwd", metavar="DIR", default=".", help="the session's folder (default: this one)")
     parser.add_argument("--format", choices=("markdown", "xml", "json"), default="markdown")
     parser.add_argument("--explain", action="store_true", help="list each fact with its score, and why any is left out")
 
 
-def inject(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     cwd = absolute(args.cwd)
     injection = build(home, cwd, [*claude_code.instruction_files(cwd), Path(cwd, "AGENTS.md")], args.format)
     text = render(injection, args.format) if injection else ""

@@ -15,14 +15,14 @@ def schedule_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--schedule", choices=choices, default="auto", help="what runs the hourly cycle")
 
 
-def install_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="list the changes, and make none")
     parser.add_argument("--yes", action="store_true", help="ask nothing")
     parser.add_argument("--uninstall", action="store_true", help="take it all out again; the memory stays")
     schedule_argument(parser)
 
 
-def install(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     home = plan.home_to_use(home)
     changes = plan.removal(home) if args.uninstall else plan.installation(home, args.schedule)
     show_changes(changes, args.json)

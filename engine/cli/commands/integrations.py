@@ -11,7 +11,7 @@ from engine.connect.integrations.blocks import refresh_files
 from engine.connect.integrations.setup import Outcome
 
 
-def integrations_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", default="list", choices=("list", "setup", "remove", "check", "serve"))
     parser.add_argument("agents", nargs="*", metavar="AGENT", help=", ".join(tools.TOOLS))
     parser.add_argument("--all", action="store_true", help="setup: every agent found here; remove: every one set up")
@@ -19,7 +19,7 @@ def integrations_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="accepted for scripts; nothing is asked")
 
 
-def integrations(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     names = list(dict.fromkeys(map(tools.canonical, args.agents)))
     if args.action == "serve":
         from engine.cli.commands.integrations_serve import serve

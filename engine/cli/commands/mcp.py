@@ -12,11 +12,11 @@ from engine.mcp.tools import Tools
 from engine.recall.search.places import absolute
 
 
-def mcp_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--cwd", metavar="DIR", help="the project's folder (default: where the client starts it)")
 
 
-def mcp(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     answer_stdin(home, absolute(args.cwd or os.environ.get("CLAUDE_PROJECT_DIR") or "."))
     return 0
 

@@ -1,42 +1,27 @@
-"""search. It has a module to itself, since every import here is paid for on each run."""
+"""search: find facts and past conversations. Each import here is paid for on every search."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
 from core.errors import UsageError
 from core.files import Json
 from core.home import Home
 from core.projects import project_name
-from core.repository import find_repository
+from core.vocabulary import KINDS
+from engine.cli.arguments import place_arguments, positive
 from engine.cli.output import Console, complain, emit, paint, wrapped
 from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places
 from engine.recall.search.corpus import Filters
 from engine.recall.search.excerpt import matches
 from engine.recall.search.find import find
-from engine.recall.search.index import Index, with_index
+from engine.recall.search.index import Index
 from engine.recall.search.labels import about
+from engine.recall.search.opening import with_index
+from engine.recall.search.places import _scopes
 from engine.recall.search.query import parse_query
 
-KINDS = ("rule", "preference", "decision", "fact", "gotcha")  # As in core.types, which is slow to import.
 
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text[:7]) <= 100_000:
-        raise ArgumentTypeError(f"{text} is not a whole number from 1 to 100000")
-    return int(text)
-
-
-def place_arguments(parser: ArgumentParser) -> None:
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--cwd", metavar="DIR", help="as seen from this folder (default: the current one)")
-    where.add_argument("--project", metavar="NAME", help="only this project; also `user` or `general`")
-    where.add_argument("--all", action="store_true", help="every project")
-    parser.add_argument("--agent", metavar="NAME", help="only what was said with this agent, such as codex")
-    parser.add_argument("--since", metavar="DATE", help="2026-03-14, 2026-03, or an age such as 7d")
-    parser.add_argument("--until", metavar="DATE", help="up to and including this date")
-
-
-def search_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY", help="words or a question; punctuation is ignored")
     place_arguments(parser)
     parser.add_argument("--only", choices=("facts", "turns"))
@@ -44,7 +29,7 @@ def search_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=positive, default=10, metavar="N", help="default: 10")
 
 
-def search(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     text = " ".join(args.query)
     if not text.strip():
         raise UsageError('The query is empty. Try: mem search "staging port"')
@@ -66,19 +51,6 @@ def search(home: Home, args: Namespace) -> int:
 def filters_for(home: Home, args: Namespace, index: Index) -> Filters:
     since, until = places.time_bound(args.since), places.time_bound(args.until, end=True)
     return Filters(_scopes(home, args, index), agent=args.agent, since=since, until=until)
-
-
-def _scopes(home: Home, args: Namespace, index: Index) -> tuple[str, ...] | None:
-    """With no folder named, a place that is no project and has no memory sees everything."""
-    if args.all:
-        return None
-    if args.project:
-        return (places.named_scope(args.project, places.known_scopes(index)),)
-    folder = places.absolute(args.cwd or ".")
-    scope = places.scope_at(home, folder)
-    query = "SELECT 1 FROM sources WHERE tab IN ('facts', 'turns') AND scope = ?"
-    is_project = args.cwd or index.db.execute(query, (scope,)).fetchone() or find_repository(folder)
-    return places.seen_from(scope) if is_project else None
 
 
 def _search(home: Home, index: Index, text: str, args: Namespace) -> tuple[list[Json], bool]:

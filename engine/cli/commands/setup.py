@@ -10,28 +10,27 @@ from adapters.agent.claude_code import client
 from core import jsonc
 from core.config import Config
 from core.errors import Unavailable, UsageError
-from core.files import read_text, write_atomic
+from core.files import write_atomic
 from core.home import Home
-from core.jsonc_edit import with_value
-from core.settings import BACKENDS, COMPILING_PHASES
+from core.settings import BACKENDS
 from core.text import count, shorten
+from engine.cli.arguments import chooser_for
 from engine.cli.commands import setup_questions as questions
-from engine.cli.commands.backfill import calls_to_allow, chooser_for, cost, running
 from engine.cli.commands.install import apply_changes, schedule_argument, show_changes
 from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.summary import summarise
 from engine.compile import capture
-from engine.compile.estimate import estimate
+from engine.compile.estimate import calls_to_allow, cost, estimate
+from engine.connect.choices import config_text
 from engine.connect.install import plan
 from engine.connect.install.changes import Change
 from engine.connect.survey import Survey, standing_rules, survey
+from engine.cycle.running import running
 
 RULES_SHOWN = 15
 
-_AGREES_TO_THE_PLAN = {"subscription": True, "local": False, "rules": False}  # Any other backend leaves it open.
 
-
-def setup_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     backends = [name for name in BACKENDS if name != "stub"]
     parser.add_argument("--history", choices=("project", "all", "none"), help="which past sessions to read")
     parser.add_argument("--backend", choices=backends, help="which model may read them")
@@ -47,7 +46,7 @@ def setup_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def setup(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     asks = not (args.yes or args.dry_run)
     if asks and (args.json or not has_terminal()):
         raise UsageError(
@@ -64,7 +63,7 @@ def setup(home: Home, args: Namespace) -> int:
     args.history = args.history or "project"
     if args.backend == "subscription" and (problem := client.login_problem(home)):
         raise Unavailable(f"{problem} Start `claude`, and run /login. Nothing was changed.")
-    config = _config_text(home, args)
+    config = config_text(home, args)
     home.config = Config(jsonc.loads(config))  # The estimate and the plan are those of the new choices.
     args.backend = "session" if args.backend == "session" else None
     allowance, changes = _show_estimate(home, args, found), _changes(home, args)
@@ -79,22 +78,6 @@ def setup(home: Home, args: Namespace) -> int:
     code = _backfill(home, args, found)
     _review(home, found, args.json)
     return code or int(failed)
-
-
-def _config_text(home: Home, args: Namespace) -> str:
-    """config.json with the choices in it, and its comments and other keys as they were."""
-    values = {"background.enabled": args.background, "budget.callsPerDay": args.cap}
-    if args.backend:
-        unattended = home.config["background.enabled"] if args.background is None else args.background
-        # `auto` is enough for the plan while someone is watching, and it lets a local model do the reading.
-        named = args.backend in ("cloud", "rules") or (args.backend == "subscription" and unattended)
-        values |= {f"model.{phase}.backend": args.backend if named else "auto" for phase in COMPILING_PHASES}
-        values["backends.subscription.agreed"] = _AGREES_TO_THE_PLAN.get(args.backend)
-    text = read_text(home.config_file) if home.config_file.exists() else ""
-    for key, value in values.items():
-        if value is not None and value != home.config[key]:
-            text = with_value(text, key.split("."), value)
-    return text if jsonc.plain(text).strip() else f"{text}\n{{}}\n".lstrip()
 
 
 def _show_estimate(home: Home, args: Namespace, found: Survey) -> int | None:

@@ -3,14 +3,13 @@
 import sys
 from argparse import Namespace
 
-from adapters.agent.claude_code import client
-from core.errors import Unavailable, UsageError
+from core.errors import UsageError
 from core.home import Home
 from core.projects import project_name
 from core.repository import normal_folder
 from core.text import count, shorten
 from engine.cli.output import complain, confirm, emit, say, table
-from engine.compile.models.choice import Chooser
+from engine.connect.choices import obstacle
 from engine.connect.install import plan
 from engine.connect.survey import Survey
 
@@ -26,7 +25,7 @@ _MODELS = {
 
 def show_overview(home: Home, found: Survey, as_json: bool) -> dict[str, str | None]:
     """Returns each backend, with what keeps it from being used."""
-    models = {backend: _obstacle(home, backend) for backend in _MODELS}
+    models = {backend: obstacle(home, backend) for backend in _MODELS}
     preview, agents = found.preview, plan.other_agents(home)
     if as_json:
         sessions = {"project": found.own_sessions, "all": found.sessions}
@@ -69,14 +68,6 @@ def ask(home: Home, args: Namespace, found: Survey, models: dict[str, str | None
         args.cap = int(typed) if typed.isdecimal() else None
     if args.agents is None and not args.no_install:
         args.agents = [name for name in plan.other_agents(home) if confirm(f"Hand memory to {name} too?")]
-
-
-def _obstacle(home: Home, backend: str) -> str | None:
-    try:
-        Chooser(home, backend).choose("extract")
-    except Unavailable as error:
-        return "No local model server answered." if backend == "local" else str(error)
-    return client.login_problem(home) if backend == "subscription" else None
 
 
 def _pick(question: str, options: dict[str, str], default: str) -> str:

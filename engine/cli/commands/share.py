@@ -1,6 +1,5 @@
-"""sync and share."""
+"""share: publish chosen facts to your team, or pull theirs."""
 
-import contextlib
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -12,58 +11,16 @@ from core.notes.knowledge import Knowledge
 from core.projects import Projects
 from core.text import count, shorten
 from engine.cli.output import Console, complain, confirm, emit, has_terminal, say
-from engine.cycle.publish import update_other_tools
 from engine.exchange.share import publish
 from engine.exchange.share.branch import BRANCH, Branch, Card, Contents
 from engine.exchange.share.publish import Publisher
 from engine.exchange.share.pull import pull
-from engine.exchange.sync.run import Sync, Synced
-from engine.store.workspace import open_workspace
+from engine.store.opening import open_workspace
 
 REFUSALS_SHOWN = 5
 
 
-def sync_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--remote", metavar="URL", help="a private git repository of your own; it is remembered")
-    parser.add_argument("--allow-secrets", action="store_true", help="send text of yours that looks like a secret")
-
-
-def sync(home: Home, args: Namespace) -> int:
-    try:
-        report = Sync(home, Console(), has_terminal(), args.allow_secrets).run(args.remote)
-    finally:  # A push can fail after the remote's changes are in.
-        with contextlib.suppress(MemError):  # The sync itself reports a home that cannot be read.
-            update_other_tools(home)
-    counts = _counts(report)
-    if args.json:
-        emit({"remote": report.remote or None, "pushed": report.pushed, "run": report.run, **counts})
-    elif not report.remote:
-        say(f"Committed the notes in {home.knowledge}. No remote is set: {home.command} sync --remote URL")
-    else:
-        if report.run:
-            facts = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number and name != "notes")
-            say(
-                f"Run {report.run} updated {count(len(report.notes), 'note')}"
-                + (f". Facts: {facts}." if facts else ".")
-            )
-        say(f"Pushed to {report.remote}." if report.pushed else f"In step with {report.remote}.", "green")
-        if counts["disputed"]:
-            say(f"Settle the disputes with: {home.command} review")
-    return 0
-
-
-def _counts(report: Synced) -> dict[str, int]:
-    pairs = [(change.before, change.after) for change in report.changes]
-    return {
-        "notes": len(report.notes),
-        "added": sum(not before for before, _ in pairs),
-        "changed": sum(bool(before and after) for before, after in pairs),
-        "removed": sum(not after for _, after in pairs),
-        "disputed": sum(bool(after and after.disputes and not (before and before.disputes)) for before, after in pairs),
-    }
-
-
-def share_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.usage = (
         "mem share [ID...] [--note NAME] [--all]\n       mem share withdraw (ID... | --all)\n       mem share pull"
     )
@@ -76,7 +33,7 @@ def share_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--yes", action="store_true", help="ask nothing")
 
 
-def share(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     action, ids = (args.words[0], args.words[1:]) if args.words[:1] in (["pull"], ["withdraw"]) else ("", args.words)
     if action == "pull" and (ids or args.note or args.all or args.dry_run):
         raise UsageError("`share pull` takes only --cwd and --remote. It stages a run, and changes no note.")

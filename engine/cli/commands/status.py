@@ -1,60 +1,23 @@
-"""status, export and config."""
+"""status: what is stored, what is queued and which model is used."""
 
-import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 
 from core.files import Json
 from core.home import Home
-from core.notes.knowledge import Knowledge
-from core.promotion import read_ledger
 from core.text import count
-from engine.cli.output import complain, emit, has_terminal, say, table
+from engine.cli.output import emit, has_terminal, table
 from engine.compile.models.choice import Chooser
-from engine.recall import export as records
-from engine.store.hand_edits import require_notes
 from engine.upkeep import status as state
 
 
-def status(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     found = state.status(home, Chooser(home, attended=has_terminal()))
     if args.json:
         emit(found)
     else:
         table(_status_rows(found))
     return 0
-
-
-def export(home: Home, args: Namespace) -> int:
-    if not home.knowledge.is_dir():
-        require_notes(home, read_ledger(home))
-    knowledge = Knowledge(home.knowledge)
-    for record in records.export(knowledge):
-        emit(record)
-    for path, cause in knowledge.unreadable.items():
-        complain(f"{home.knowledge / path} is left out: {cause}.")
-    return 0
-
-
-def config_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=("show", "validate"), default="show")
-
-
-def config(home: Home, args: Namespace) -> int:
-    warnings = home.config.warnings
-    for warning in warnings:
-        complain(warning)
-    if args.action == "show":
-        say(json.dumps(home.config.values, indent=None if args.json else 2, ensure_ascii=False))
-        return 0
-    if args.json:
-        emit({"ok": not warnings, "file": str(home.config_file), "problems": warnings})
-    elif not warnings:
-        say(
-            f"{home.config_file} "
-            + ("is valid." if home.config_file.exists() else "does not exist, so the defaults apply.")
-        )
-    return 1 if warnings else 0
 
 
 def _status_rows(found: Json) -> Iterator[tuple[str, str]]:

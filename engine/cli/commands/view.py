@@ -1,4 +1,4 @@
-"""view."""
+"""view: open the memory in a browser."""
 
 import os
 import sys
@@ -14,12 +14,12 @@ from engine.viewer.page import page
 from engine.viewer.snapshot import snapshot
 
 
-def view_arguments(parser: ArgumentParser) -> None:
+def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: state/cache/view.html in the home")
     parser.add_argument("--no-open", action="store_true", help="only write the file")
 
 
-def view(home: Home, args: Namespace) -> int:
+def run(home: Home, args: Namespace) -> int:
     path = args.output.expanduser().absolute() if args.output else home.cache / "view.html"
     if path.exists() and not path.is_file():
         raise MemError(f"{path} is not a file. Name one, such as memory.html.")

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from core.errors import Unavailable
 from core.notes.knowledge import Knowledge
+from core.notes.marks import FOR_A_MODEL, NEW, mark_of, with_compare_mark
 from core.notes.note import Note
 from core.projects import USER
 from core.runs import Operation
@@ -14,11 +15,10 @@ from core.types import Atom, Fact
 from engine.compile.merge.by_model import ModelMerge
 from engine.compile.merge.by_rules import propose_by_rules
 from engine.compile.merge.proposal import fact_id_for
-from engine.compile.merge.stage import Merged, promote_run, stage
 from engine.compile.models.choice import Choice
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.tries import exhausted
-from engine.exchange.sync.marks import FOR_A_MODEL, NEW, mark_of, marked
+from engine.store.staging import Merged, promote_run, stage
 from engine.store.workspace import Workspace
 
 KIND = "compare"
@@ -59,7 +59,7 @@ def _record(workspace: Workspace, operations: list[Operation], done: set[str], m
     if done:
         knowledge = workspace.knowledge()
         for fact in filter(None, map(knowledge.fact, sorted(done))):
-            knowledge.put(marked(fact, mark))
+            knowledge.put(with_compare_mark(fact, mark))
         workspace.promote(knowledge)
 
 

@@ -1,7 +1,7 @@
 """The shape of each phase's answer."""
 
 from core.files import Json
-from core.types import KINDS
+from core.vocabulary import KINDS
 
 TEXT: Json = {"type": "string"}
 

@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import replace
 
 from core.language.words import terms
-from core.types import INSTRUCTIONS, Anchor, Receipt
+from core.types import Anchor, Receipt
+from core.vocabulary import INSTRUCTIONS
 from engine.compile.refresh.receipts import Checked
 
 MOST_PER_SENTENCE = 8

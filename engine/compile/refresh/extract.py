@@ -10,7 +10,8 @@ from core.errors import BadReply, TooLong
 from core.files import Json
 from core.prompts import fenced, prompt
 from core.text import count, digest
-from core.types import INSTRUCTIONS, KINDS, Atom, Receipt
+from core.types import Atom, Receipt
+from core.vocabulary import INSTRUCTIONS, KINDS
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.replies import objects, text_at
 from engine.compile.models.schemas import extract_schema

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from core.atoms import Reads
 from core.evidence import Evidence, SessionInfo
 from core.projects import Projects
 from core.types import Turn
 from input.chunker import Chunk, Line, context_lines, lines_of, pack
 
-Reads = dict[str, dict[str, set[int]]]
 Span = tuple[str, int, int]  # A session, and turn positions from one up to another.
 
 

@@ -14,7 +14,7 @@ from core.home import Home
 from core.notes.note import FORMAT
 from core.repository import find_repository
 from core.text import one_line, shorten, slug
-from core.types import KINDS
+from core.vocabulary import KINDS
 from engine.exchange.sync.git import Entry, Git, Person
 from engine.exchange.sync.store import require_format
 from input.redact import redact

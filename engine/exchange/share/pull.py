@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, replace
 from core import clock
 from core.atoms import Fate
 from core.notes.knowledge import Knowledge
+from core.notes.marks import FOR_A_MODEL, with_compare_mark
 from core.projects import scope_of
 from core.runs import Operation, Run, run_to_json
 from core.text import digest, text_hash
 from core.types import Atom, Fact, Receipt
 from engine.compile.merge.by_rules import propose_by_rules
 from engine.compile.merge.proposal import addition
-from engine.compile.merge.stage import Merged, stage
 from engine.exchange.share.branch import Contents, Shared, path_of
 from engine.exchange.share.publish import published_here
-from engine.exchange.sync.marks import FOR_A_MODEL, marked
 from engine.store.apply.operations import apply
+from engine.store.staging import Merged, stage
 from engine.store.workspace import Workspace
 
 KIND = "team"
@@ -112,7 +112,7 @@ def _additions(knowledge: Knowledge, offers: dict[Atom, Shared]) -> Iterator[Ope
         operation = addition(atom, KIND)
         assert operation.fact
         label = (("author", shared.author.name), ("team", operation.scope))
-        fact = marked(replace(operation.fact, extra=label), FOR_A_MODEL)
+        fact = with_compare_mark(replace(operation.fact, extra=label), FOR_A_MODEL)
         added[atom.id] = replace(operation, fact=fact, topic=shared.card.topic)
     yield from added.values()
     for found in propose_by_rules(knowledge, list(offers)):

@@ -7,13 +7,13 @@ from core.notes.carry import joined
 from core.notes.knowledge import Change, Knowledge
 from core.notes.lineage import dispute, successor
 from core.notes.markdown import unescape
+from core.notes.marks import NEW, with_compare_mark
 from core.notes.note import UNFILED, Bullet, Note, scope_of_path
 from core.projects import USER
 from core.text import text_hash
 from engine.exchange.sync import tombstones as burial
 from engine.exchange.sync.facts import Placed, merge_fact, placed_in, was_edited
 from engine.exchange.sync.layout import emptied, merge_layout
-from engine.exchange.sync.marks import NEW, marked
 from engine.exchange.sync.store import Files, Side, is_note, read_stones
 
 Facts = dict[str, Placed]
@@ -143,7 +143,7 @@ class Merged(Knowledge):
         for note, fact in self.facts() if scopes else ():
             meets = note.scope in scopes or USER in scopes or note.scope == USER
             if meets and fact.live and _is_news(fact.id, ours, theirs, self):
-                self.put(marked(fact, NEW))
+                self.put(with_compare_mark(fact, NEW))
 
 
 def _is_news(fact_id: str, side: Side, other: Side, merged: Knowledge) -> bool:

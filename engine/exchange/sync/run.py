@@ -16,13 +16,14 @@ from engine.exchange.sync import store
 from engine.exchange.sync.git import Rejected
 from engine.exchange.sync.merge import Merged
 from engine.exchange.sync.repository import REMOTE, Repository
-from engine.exchange.sync.state import read_state, update_state
 from engine.exchange.sync.store import MARKER, Files, Refused, Side
 from engine.exchange.sync.typed_secrets import refuse_secrets
+from engine.health import read_state, update_state
 from engine.progress import Progress
 from engine.store.forgetting.erase import finish_forgetting
 from engine.store.hand_edits import require_notes
-from engine.store.workspace import Workspace, open_workspace
+from engine.store.opening import open_workspace
+from engine.store.workspace import Workspace
 
 KIND = "sync"
 ATTEMPTS = 5  # Another machine may push between our fetch and our push.

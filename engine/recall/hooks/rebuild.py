@@ -13,11 +13,10 @@ from adapters.agent import claude_code
 from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json, read_cache, write_atomic
-from core.home import Home
+from core.home import Home, is_enabled, is_missing
 from core.projects import GENERAL, USER, Projects, project_name, scope_of
 from core.text import count, shorten
 from engine import health
-from engine.cycle.session_end import is_enabled, is_missing
 from engine.recall.hooks import prebuilt
 from engine.recall.inject.build import build, render
 from engine.recall.inject.layout import Injection

@@ -13,7 +13,8 @@ from core.projects import GENERAL, USER, Projects, project_name, scope_of
 from core.repository import find_repository
 from core.standing import ONCE, STANDING, last_said, standing, statements, times_said
 from core.text import count
-from core.types import INSTRUCTIONS, Fact
+from core.types import Fact
+from core.vocabulary import INSTRUCTIONS
 from engine import health
 from engine.recall.freshness import LostFiles
 from engine.recall.inject.last_session import last_session

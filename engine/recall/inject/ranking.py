@@ -7,7 +7,8 @@ from pathlib import Path
 
 from core import clock, sentinels
 from core.files import decode
-from core.language.words import invented, is_negative, terms
+from core.language.negation import is_negative
+from core.language.words import invented, terms
 from core.standing import last_said, times_said
 from core.types import Fact
 

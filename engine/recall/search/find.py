@@ -7,7 +7,8 @@ from core.files import Json
 from core.home import Home
 from engine.recall.search.corpus import Corpus, Filters, Word
 from engine.recall.search.excerpt import excerpt
-from engine.recall.search.index import POSITION_BITS, Index, Step, with_index
+from engine.recall.search.index import POSITION_BITS, Index, Step
+from engine.recall.search.opening import with_index
 from engine.recall.search.query import Query, parse_query
 from engine.recall.search.ranking import score_facts, score_turns
 

@@ -13,14 +13,13 @@ from core.notes.lineage import successor
 from core.notes.markdown import unescape
 from core.notes.marks import author_of
 from core.notes.note import Bullet, Note, Summary
-from core.projects import Projects, scope_of
+from core.projects import Projects, project_of, scope_of
 from core.standing import last_said, order, user_statements
 from core.text import one_line, shorten
 from core.types import Fact, Receipt, Turn
 from engine.recall.export import fact_record
 from engine.recall.search.corpus import Filters
 from engine.recall.search.names import fact_named
-from engine.recall.search.update import project_of
 
 AROUND = 300  # Characters of conversation on each side of a quote.
 

@@ -14,7 +14,7 @@ from core.notes.knowledge import read_note_text
 from core.notes.marks import author_of
 from core.notes.note import UNFILED, Note
 from core.notes.parse import parse_note
-from core.projects import Projects, scope_of
+from core.projects import Projects, project_of, scope_of
 from core.standing import last_said, order, standing, statements, times_said
 from core.types import Fact, Turn
 from engine.recall.search.index import POSITION_BITS, Index, Step, file_stamp
@@ -33,10 +33,6 @@ def update(home: Home, index: Index, stamps: dict[str, str], notes: dict[str, st
             writer.sessions(evidence, Projects(home))
     index.db.executemany("REPLACE INTO stamps VALUES (?, ?)", stamps.items())
     index.db.execute("COMMIT")
-
-
-def project_of(info: SessionInfo, projects: Projects) -> str | None:
-    return projects.resolve(info.cwd) if info.cwd else info.project
 
 
 class _Writer:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import count
 
 from core.language.nearest import Nearest
-from core.language.words import invented, is_negative, likeness, literals, terms
+from core.language.negation import is_negative
+from core.language.words import invented, likeness, literals, terms
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge, title_of
 from core.notes.markdown import escape, unescape
@@ -14,7 +15,8 @@ from core.projects import USER
 from core.runs import Operation
 from core.standing import last_said, user_statements
 from core.text import slug
-from core.types import INSTRUCTIONS, Fact
+from core.types import Fact
+from core.vocabulary import INSTRUCTIONS
 
 MAX_FACTS = 40  # About two screens of bullets.
 MAX_KEYWORDS = 14

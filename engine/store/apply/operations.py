@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from core.atoms import Fate
-from core.language.words import invented, is_negative, likeness, literals, terms
+from core.language.negation import is_negative
+from core.language.words import invented, likeness, literals, terms
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import contest, redate, reopen, withdraw
@@ -11,7 +12,8 @@ from core.projects import USER
 from core.runs import Operation
 from core.standing import statements, user_statements
 from core.text import text_hash
-from core.types import INSTRUCTIONS, Fact
+from core.types import Fact
+from core.vocabulary import INSTRUCTIONS
 from engine.store.apply.filing import Filing
 from engine.store.apply.removals import Rewordings, sort_removals
 from engine.store.apply.tidying import apply_tidy, joined_into

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from core.atoms import Reads
 from core.notes.knowledge import Knowledge
 from core.runs import Operation
 from core.text import digest
 from core.types import Anchor, Fact, Receipt
-from engine.compile.refresh.unread import Reads
 
 
 class Rewordings:

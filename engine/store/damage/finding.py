@@ -11,7 +11,8 @@ from core.errors import Damaged, MemError
 from core.evidence import Evidence
 from core.files import MISSHAPEN, is_torn, parse_line
 from core.home import Home
-from engine.store.damage.shapes import SHAPES, fits
+from core.state_files import SHAPES
+from engine.store.damage.shapes import fits
 
 
 @dataclass(frozen=True)

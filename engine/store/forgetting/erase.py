@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from core.files import Json, read_cache, read_json, read_lines, write_atomic, write_json
 from core.home import Home
@@ -21,9 +20,7 @@ from engine.store.forgetting.plan import Plan, stored_texts
 from engine.store.forgetting.records import doomed_atoms, erase_from_atoms, erase_from_runs, facts_in_runs
 from engine.store.forgetting.residue import Residue, is_telling, sentence_spans, tokens
 from engine.store.forgetting.scrubber import Scrubber
-
-if TYPE_CHECKING:
-    from engine.store.workspace import Workspace
+from engine.store.workspace import Workspace
 
 SHORTEST_PHRASE = 12
 
@@ -42,7 +39,7 @@ def journal_file(home: Home) -> Path:
     return home.state / "forgetting.json"
 
 
-def finish_forgetting(workspace: "Workspace") -> None:
+def finish_forgetting(workspace: Workspace) -> None:
     """Needs the lock. Finishes a forget that was cut short, and erases what tombstones from elsewhere cover."""
     home = workspace.home
     if journal := read_json(journal_file(home)):
@@ -56,7 +53,7 @@ def finish_forgetting(workspace: "Workspace") -> None:
             write_json(_applied_file(home), present)
 
 
-def preview(workspace: "Workspace", knowledge: Knowledge, plan: Plan) -> Preview:
+def preview(workspace: Workspace, knowledge: Knowledge, plan: Plan) -> Preview:
     tombstones = Tombstones(workspace.home.knowledge)
     for stone in plan.tombstones:
         tombstones.add(stone)
@@ -79,7 +76,7 @@ def preview(workspace: "Workspace", knowledge: Knowledge, plan: Plan) -> Preview
     return Preview(journal, gone, [left for fact, left in pairs if left and left.receipts != fact.receipts])
 
 
-def carry_out(workspace: "Workspace", found: Preview) -> None:
+def carry_out(workspace: Workspace, found: Preview) -> None:
     write_json(journal_file(workspace.home), found.journal)
     _carry_out(workspace, found.journal)
 
@@ -89,7 +86,7 @@ def leftovers(home: Home, match: str) -> list[Path]:
     return files_that_hold(home, Residue(match, (), ()))
 
 
-def _carry_out(workspace: "Workspace", journal: Json) -> None:
+def _carry_out(workspace: Workspace, journal: Json) -> None:
     """Each step can be repeated."""
     home, stones = workspace.home, [parse_tombstone(record) for record in journal["tombstones"]]
     for stone in stones:
@@ -120,7 +117,7 @@ def _is_past(fact: Fact, knowledge: Knowledge, scrubber: Scrubber) -> bool:
     return not scrubber.fact(fact) or (only_those and not knowledge.fact(fact.id))
 
 
-def _erase_from_evidence(workspace: "Workspace", scrubber: Scrubber, stones: list[Tombstone]) -> None:
+def _erase_from_evidence(workspace: Workspace, scrubber: Scrubber, stones: list[Tombstone]) -> None:
     evidence, sessions = workspace.evidence, {stone.session for stone in stones if stone.session}
     named = {anchor.turn for stone in stones for anchor in stone.anchors}
     places = {place[0] for place in map(evidence.locate, named) if place} | set(filter(evidence.session, named))
@@ -128,7 +125,7 @@ def _erase_from_evidence(workspace: "Workspace", scrubber: Scrubber, stones: lis
         evidence.rewrite(key, (lambda _: None) if key in sessions else scrubber.record)
 
 
-def _residue(workspace: "Workspace", scrubber: Scrubber, plan: Plan, doomed: list[str], kept: list[Fact]) -> Residue:
+def _residue(workspace: Workspace, scrubber: Scrubber, plan: Plan, doomed: list[str], kept: list[Fact]) -> Residue:
     """Only what nothing that stays also holds."""
     staying = " \n".join(text for fact in kept for text in (fact.text, *(r.quote for r in fact.receipts)))
     held = tokens(staying)
@@ -148,7 +145,7 @@ def _erased_parts(before: str, after: str) -> Iterator[str]:
     return (lost[start:end] for start, end in sentence_spans(lost))
 
 
-def _descriptions(workspace: "Workspace", stones: Iterable[Tombstone]) -> Iterator[str]:
+def _descriptions(workspace: Workspace, stones: Iterable[Tombstone]) -> Iterator[str]:
     keys = {
         key
         for stone in stones

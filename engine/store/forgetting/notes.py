@@ -1,7 +1,6 @@
 """Erases from the notes: facts, quotes, and the summaries, keywords and names that were made from them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from core.language.words import terms
 from core.notes.knowledge import Knowledge
@@ -11,12 +10,10 @@ from core.promotion import read_ledger
 from engine.store.edits import fold_note
 from engine.store.forgetting.scrubber import Scrubber
 from engine.store.hand_edits import notes_are_missing
-
-if TYPE_CHECKING:
-    from engine.store.workspace import Workspace
+from engine.store.workspace import Workspace
 
 
-def erase_from_notes(workspace: "Workspace", scrubber: Scrubber) -> None:
+def erase_from_notes(workspace: Workspace, scrubber: Scrubber) -> None:
     if notes_are_missing(workspace.home, read_ledger(workspace.home)):
         return
     knowledge = workspace.knowledge()

@@ -11,7 +11,8 @@ from core.files import read_lines, write_atomic
 from core.home import Home
 from engine.compile.refresh.ingest import ingest_files
 from engine.progress import Progress
-from engine.store.workspace import Workspace, open_workspace
+from engine.store.opening import open_workspace
+from engine.store.workspace import Workspace
 from input.distill import find_files
 
 FROZEN = ".frozen.jsonl"

@@ -9,7 +9,7 @@ from core.home import Home
 from core.lock import locked
 from core.prompts import prompts_hash
 from core.text import digest
-from engine.compile.merge.stage import pending_atoms
+from engine.compile.merge.proposing import pending_atoms
 from engine.compile.models.choice import Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.pipeline import Pipeline

@@ -1,0 +1,18 @@
+"""refresh: distil what is queued, and extract atoms."""
+
+from argparse import ArgumentParser, Namespace
+
+from core.home import Home
+from engine.cli.arguments import stage_arguments
+from engine.cli.summary import summarise
+from engine.cycle.running import running
+
+
+def arguments(parser: ArgumentParser) -> None:
+    stage_arguments(parser)
+
+
+def run(home: Home, args: Namespace) -> int:
+    with running(home, args, "refresh") as pipeline:
+        pipeline.refresh(args.retry)
+    return summarise(home, pipeline.report, args.json)

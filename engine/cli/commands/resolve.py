@@ -1,0 +1,23 @@
+"""resolve: settle a disputed pair."""
+
+from argparse import ArgumentParser, Namespace
+
+from core.home import Home
+from engine.cli.diffs import _promoted
+from engine.correct import remember as remembering
+from engine.cycle.publish import changing
+from engine.recall.search.names import fact_named
+from engine.store import edits
+
+
+def arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="the fact that is right: a disputed one, or one wrongly superseded")
+    parser.add_argument("--both", action="store_true", help="they do not conflict: keep both current")
+
+
+def run(home: Home, args: Namespace) -> int:
+    with changing(home) as workspace:
+        knowledge = workspace.knowledge()
+        fact = fact_named(knowledge, args.id)
+        edits.resolve(knowledge, fact, remembering.time_of_saying(knowledge), args.both)
+        return _promoted(workspace, knowledge, "resolve", fact, args)
