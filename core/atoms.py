@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from core import state_files
 from core.files import Json, append_lines, read_log
 from core.home import Home
 from core.records import atom_from_json, to_json
@@ -21,9 +22,9 @@ class Fate:
 
 class Atoms:
     def __init__(self, home: Home) -> None:
-        self.atoms_file = home.atoms / "atoms.jsonl"
-        self.fates_file = home.atoms / "fates.jsonl"
-        self.reads_file = home.atoms / "reads.jsonl"
+        self.atoms_file = home.file(state_files.ATOMS)
+        self.fates_file = home.file(state_files.FATES)
+        self.reads_file = home.file(state_files.READS)
 
     def all(self) -> dict[str, Atom]:
         """A crash can write an atom twice; its id makes that harmless."""

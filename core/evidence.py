@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from core import state_files
 from core.files import Json, append_lines, dumps, parse_line, read_lines, write_atomic
 from core.home import Home
 from core.text import digest, slug
@@ -223,7 +224,7 @@ class Evidence:
 
 def _connect(home: Home) -> sqlite3.Connection:
     """A damaged catalogue is replaced. Where none can be written, one in memory serves."""
-    path = home.cache / "evidence.db"
+    path = home.file(state_files.CATALOGUE)
     for target in (path, path, ":memory:") if home.exists and os.access(home.state, os.W_OK) else (":memory:",):
         if target == path:
             home.cache.mkdir(exist_ok=True)
@@ -237,7 +238,7 @@ def _connect(home: Home) -> sqlite3.Connection:
         except sqlite3.DatabaseError as error:
             db.close()
             if not isinstance(error, sqlite3.OperationalError):
-                for leftover in home.cache.glob("evidence.db*"):
+                for leftover in home.cache.glob(f"{path.name}*"):
                     leftover.unlink()
     return db
 

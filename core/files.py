@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing so that a crash leaves the old file or the new one."""
 
-import codecs
 import contextlib
 import json
 import os
@@ -15,36 +14,13 @@ T = TypeVar("T")
 TEMPORARY = ".mem-tmp"
 MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)  # What reading valid JSON of the wrong shape raises.
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def encoding_of(head: bytes) -> str:
-    """The Unicode encoding of a file that starts with these bytes."""
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    if len(head) >= 4 and head[0] and head[2] and not head[1] and not head[3]:
-        return "utf-16-le"
-    if len(head) >= 4 and head[1] and head[3] and not head[0] and not head[2]:
-        return "utf-16-be"
-    return "utf-8"
-
 
 def decode(data: bytes) -> str:
     """Text from bytes: any Unicode encoding, else the Windows code page that old editors save in."""
-    encoding = encoding_of(data[:4])
     try:
-        return data.decode(encoding)
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
-        text = data.decode(encoding, "replace")
-        has_utf8 = any(char > "\x7f" and char != "\ufffd" for char in text)
-        return text if has_utf8 or encoding != "utf-8" else data.decode("cp1252", "replace")
+        return data.decode("cp1252", "replace")
 
 
 def read_text(path: Path) -> str:

@@ -5,7 +5,7 @@ import sys
 from functools import cached_property
 from pathlib import Path
 
-from core import locate
+from core import locate, state_files
 from core.config import Config, load_config
 from core.errors import MemError
 from core.files import write_atomic
@@ -45,9 +45,12 @@ class Home:
         plugin_data = os.environ.get("CLAUDE_PLUGIN_DATA")
         return load_config([self.config_file, *([Path(plugin_data, "config.json")] if plugin_data else [])])
 
+    def file(self, entry: state_files.StateFile) -> Path:
+        return self.state / entry.path
+
     @property
     def exists(self) -> bool:
-        return (self.state / "format").exists()
+        return self.file(state_files.FORMAT).exists()
 
     @property
     def command(self) -> str:
@@ -63,7 +66,7 @@ class Home:
         return " ".join(f'"{w}"' if " " in w else w for w in words) if sys.platform == "win32" else shlex.join(words)
 
     def check_format(self) -> None:
-        path = self.state / "format"
+        path = self.file(state_files.FORMAT)
         try:
             found = path.read_bytes().strip()
         except (FileNotFoundError, NotADirectoryError):
@@ -79,7 +82,7 @@ class Home:
             return
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.state.chmod(0o700)
-        write_atomic(self.state / "format", f"{FORMAT}\n")
+        write_atomic(self.file(state_files.FORMAT), f"{FORMAT}\n")
 
 
 def is_missing(home: Home) -> bool:

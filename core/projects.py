@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from core import state_files
 from core.files import read_json, write_json
 from core.home import Home
 from core.repository import find_repository, linked_worktrees, normal_folder, normal_remote
@@ -38,7 +39,7 @@ class Projects:
     """A project is its git remote, else its main working tree, else its folder."""
 
     def __init__(self, home: Home) -> None:
-        self._file = home.state / "projects.json"
+        self._file = home.file(state_files.PROJECTS)
         # Worktrees get deleted, so each repository's answer is kept under its top folder.
         self._known: dict[str, str] = read_json(self._file)
         self._saved = dict(self._known)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from core import clock
+from core import clock, state_files
 from core.atoms import Atoms, Fate
 from core.errors import BadNote, MemError
 from core.evidence import SessionInfo
@@ -26,7 +26,7 @@ SAVING_SECONDS = 0.1  # How long an editor may take to save, during which the no
 
 def read_ledger(home: Home) -> Json:
     """For each note, the hash and anchors of the facts last written there: a deletion leaves no other trace."""
-    return read_json(home.derived / "ledger.json")
+    return read_json(home.file(state_files.LEDGER))
 
 
 def promote(
@@ -55,15 +55,15 @@ def promote(
         "fates": [asdict(fate) for fate in fates],
         "run": run and run_to_json(run),
     }
-    (home.state / "journal.done").unlink(missing_ok=True)
-    write_json(home.state / "journal.json", journal)
+    home.file(state_files.JOURNAL_DONE).unlink(missing_ok=True)
+    write_json(home.file(state_files.JOURNAL), journal)
     _carry_out(home, journal)
     knowledge.mark_saved(files)
 
 
 def finish_promotion(home: Home) -> None:
     """Complete a promotion that was cut short. This must come before any search for hand edits."""
-    if journal := read_json(home.state / "journal.json"):
+    if journal := read_json(home.file(state_files.JOURNAL)):
         _carry_out(home, journal)
 
 
@@ -71,17 +71,17 @@ def _carry_out(home: Home, journal: Json) -> None:
     """A byte in `journal.done` stands for each file that is written: whatever happened to it since is the user's."""
     # Deletions go last, so a reader meanwhile may see a moved fact twice but never misses it.
     files = sorted(journal["files"].items(), key=lambda item: item[1][1] is None)
-    with open(home.state / "journal.done", "ab", buffering=0) as done:
+    with open(home.file(state_files.JOURNAL_DONE), "ab", buffering=0) as done:
         for path, (before, after) in files[done.tell() :]:
             while not _written(home, path, before, after):
                 continue
             done.write(b".")
-    write_json(home.derived / "ledger.json", journal["ledger"])
+    write_json(home.file(state_files.LEDGER), journal["ledger"])
     Atoms(home).settle(Fate(**fate) for fate in journal["fates"])
     if journal["run"]:
         Runs(home).close(journal["run"])
-    (home.state / "journal.json").unlink()
-    (home.state / "journal.done").unlink()
+    home.file(state_files.JOURNAL).unlink()
+    home.file(state_files.JOURNAL_DONE).unlink()
 
 
 def _written(home: Home, path: str, before: str | None, after: str | None) -> bool:

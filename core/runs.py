@@ -15,7 +15,7 @@ from core.types import Fact
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """Self-contained, so that it can be applied to the notes as they are later. engine/merge/apply.py does that."""
+    """Self-contained, so that it can be applied to the notes as they are later. engine/store/apply does that."""
 
     op: str
     atom: str = ""
@@ -32,7 +32,9 @@ class Operation:
     by: str = ""  # The backend that proposed it.
     turns: tuple[str, ...] = ()  # Of a retraction.
     made_by: str = ""  # Of a removal: it applies only while the fact is still this maker's.
-    state: str = ""  # Of a removal: it applies only while the fact is as it was then. See engine/merge/removals.py.
+    state: str = (
+        ""  # Of a removal: it applies only while the fact is as it was then. See engine/store/apply/removals.py.
+    )
     fate: str = ""  # Of a discard that is not a model's judgement.
 
 

@@ -1,8 +1,40 @@
-"""Every file in state/."""
+"""Every file in state/: where it is, what it must look like, what its loss costs, and what `forget` does to it.
 
-from typing import Any
+engine/store/damage/shapes.py explains the shapes. A `.jsonl` file has one such record on each line.
+"""
+
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
 
 from core.vocabulary import ROLES
+
+# What `forget` does to a file.
+EDIT = "edit"  # Erases the forgotten text in place.
+EDIT_WORDS = "edit words"  # And each forgotten word, since a message may hold a few words cut from a statement.
+DELETE = "delete"  # Deletes a copy that holds any of it.
+OWN_STEP = "own step"  # The store is rewritten by a step of its own.
+NO_SPEECH = "no speech"  # Nothing: it holds only ids, hashes and folders, and a changed folder would break it.
+
+
+class StateFile(NamedTuple):
+    path: str  # Under state/. It may be a glob pattern.
+    shape: Any  # None for a file that is not JSON.
+    forget: str
+    if_lost: str  # What the user should know or do once a repair has set it aside.
+
+
+ALL: list[StateFile] = []  # A file belongs to the first entry that matches it.
+
+
+def _file(path: str, shape: Any = None, forget: str = EDIT, if_lost: str = "") -> StateFile:
+    ALL.append(StateFile(path, shape, forget, if_lost))
+    return ALL[-1]
+
+
+def entry_for(name: str) -> StateFile:
+    """For a path under state/, with forward slashes."""
+    return next(entry for entry in ALL if fnmatchcase(name, entry.path))
+
 
 _TEXT = (str, None)
 _SPAN = [str, int, int]
@@ -20,33 +52,88 @@ _RUN = {
     "changes": [[(_FACT, None), (_FACT, None), _TEXT, _TEXT]],
 }
 _TOMBSTONE = {"id": str, "why": str, "at": str, "hash": str, "scope": str, "anchors": [_SPAN], "session": str}
-# By pattern under state/. A `.jsonl` file has one such record on each line.
-SHAPES: dict[str, Any] = {
-    "journal.json": {"files": {str: [_TEXT, _TEXT]}, "ledger": _LEDGER, "fates": [_FATE], "run": (_RUN, None)},
-    "forgetting.json": {"tombstones": [_TOMBSTONE], "facts": [str], "atoms": [str], "residue": dict, "run": _RUN},
-    "projects.json": {str: str},
-    "captured.json": {"since": int, "projects": [str], "marks": {str: {str: int}}},
-    "usage.json": {str: {str: int}},
-    "trouble.json": {"since": str, "failures": int, "message": str},
-    "integrations.json": {str: {"launcher": list, "parts": [dict], "made": list}},
-    "mappings.json": {str: dict},
-    "sync.json": {"trouble?": {"since": str, "message": str}, "merging?": {"tip": str, "run": (int, None)}},
-    "shared.json": {"ids": [str]},
-    "repairing.json": {str: float},
-    "lost.json": {"turns": [str]},
-    "*.json": dict,
-    "inbox/*.json": {"path": str, "error?": str},
-    "tasks/plan.json": {"command": str, "turns": {str: int}},
-    "derived/ledger.json": _LEDGER,
-    "derived/tries.json": {str: int},
-    "derived/answers/*.json": {"answer": dict},
-    "derived/runs/*/*.json": _RUN,
-    "derived/atoms/atoms.jsonl": {**_FACT, "project": _TEXT, "general": bool, "by": str},
-    "derived/atoms/fates.jsonl": _FATE,
-    "derived/atoms/reads.jsonl": {"session": str, "from": int, "to": int, "by": str},
-    "evidence/*/*.jsonl": (
+
+
+_RECOMPILE = "`recompile --adopt` finds again any claim that had not been merged."
+
+FORMAT = _file("format", forget=NO_SPEECH)
+PROJECTS = _file("projects.json", {str: str}, NO_SPEECH)
+CAPTURED = _file("captured.json", {"since": int, "projects": [str], "marks": {str: {str: int}}}, NO_SPEECH)
+INBOX = _file("inbox/*.json", {"path": str, "error?": str}, NO_SPEECH)
+MAPPINGS = _file("mappings.json", {str: dict})
+EVIDENCE = _file(
+    "evidence/*/*.jsonl",
+    (
         {"turn": str, "n": int, "role": ROLES, "at": _TEXT, "text": str},
         {"session": str, "project?": _TEXT, "cwd?": _TEXT, "files?": [str]},
         {"retract": [str]},
     ),
-}
+    OWN_STEP,
+)
+LOST = _file("lost.json", {"turns": [str]})
+
+ATOMS = _file(
+    "derived/atoms/atoms.jsonl", {**_FACT, "project": _TEXT, "general": bool, "by": str}, OWN_STEP, _RECOMPILE
+)
+FATES = _file("derived/atoms/fates.jsonl", _FATE, OWN_STEP, _RECOMPILE)
+READS = _file(
+    "derived/atoms/reads.jsonl",
+    {"session": str, "from": int, "to": int, "by": str},
+    OWN_STEP,
+    "The turns that its lost lines covered will be read again.",
+)
+RUNS = _file(
+    "derived/runs/*/*.json",
+    _RUN,
+    OWN_STEP,
+    "That run cannot be undone. If it was staged, the next merge takes up its claims.",
+)
+PREVIEWS = _file("derived/runs/*", forget=DELETE)
+LEDGER = _file(
+    "derived/ledger.json",
+    _LEDGER,
+    NO_SPEECH,
+    "A note that you deleted since the last run has no tombstones, and can come back.",
+)
+BACKUPS = _file("backups/*", forget=DELETE)
+
+ANSWERS = _file(
+    "derived/answers/*.json", {"answer": dict}, DELETE, "The model is asked again if that answer is needed."
+)
+TRIES = _file("derived/tries.json", {str: int}, NO_SPEECH)
+USAGE = _file("usage.json", {str: {str: int}}, if_lost="Today's calls were counted again from the stored answers.")
+TASK_PLAN = _file("tasks/plan.json", {"command": str, "turns": {str: int}}, DELETE)
+TASKS = _file("tasks/*", forget=DELETE)
+
+JOURNAL = _file(
+    "journal.json",
+    {"files": {str: [_TEXT, _TEXT]}, "ledger": _LEDGER, "fates": [_FATE], "run": (_RUN, None)},
+    if_lost="A run was cut short. If facts are missing, `recompile --adopt` finds them again.",
+)
+JOURNAL_DONE = _file("journal.done", forget=NO_SPEECH)
+FORGETTING = _file(
+    "forgetting.json",
+    {"tombstones": [_TOMBSTONE], "facts": [str], "atoms": [str], "residue": dict, "run": _RUN},
+    OWN_STEP,
+    "It held text to be erased, so no copy was kept. Run that `forget` again.",
+)
+FORGOTTEN = _file("forgotten.json", dict, NO_SPEECH)
+REPAIRING = _file("repairing.json", {str: float})
+DAMAGED = _file("damaged/*", forget=DELETE)
+
+HEALTH = _file("health.json", dict)
+TROUBLE = _file("trouble.json", {"since": str, "failures": int, "message": str}, EDIT_WORDS)
+LOGS = _file("logs/*", forget=EDIT_WORDS)
+INTEGRATIONS = _file(
+    "integrations.json",
+    {str: {"launcher": list, "parts": [dict], "made": list}},
+    if_lost="Run `integrations setup` again for each agent.",
+)
+SYNC = _file("sync.json", {"trouble?": {"since": str, "message": str}, "merging?": {"tip": str, "run": (int, None)}})
+SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now knows your facts only by their author.")
+
+CATALOGUE = _file("cache/evidence.db", forget=OWN_STEP)
+SEARCH_INDEX = _file("cache/search.db", forget=OWN_STEP)
+VIEW = _file("cache/view.html", forget=OWN_STEP)
+CACHE = _file("cache/*", forget=OWN_STEP)
+OTHER = _file("*")

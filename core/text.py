@@ -1,5 +1,6 @@
 """Small text tools: hashes, names, and making text safe to keep on one line."""
 
+import base64
 import re
 import sys
 import unicodedata
@@ -16,15 +17,13 @@ _ESCAPE_CODES = r"\x1b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2048}(?:
 _INVISIBLE = (
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
-_BASE32 = "abcdefghijklmnopqrstuvwxyz234567"
 _RESERVED = r"con|prn|aux|nul|com\d|lpt\d|index|readme"
 
 
 def digest(*parts: object, length: int = 8) -> str:
     """A short id that is the same on every machine."""
     data = "\x1f".join(map(str, parts)).encode("utf-8", "replace")
-    bits = int.from_bytes(_sha256(data).digest()[:20], "big")
-    return "".join([_BASE32[bits >> shift & 31] for shift in range(155, -1, -5)[:length]])
+    return base64.b32encode(_sha256(data).digest()[:20]).decode().lower()[:length]
 
 
 @lru_cache(maxsize=65536)  # A run hashes each fact several times.

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 
 from core.vocabulary import Role
 
-PLACED = ("placed", "1")  # In a fact's `extra`.
-
 
 @dataclass(frozen=True, slots=True)
 class Turn:
@@ -94,7 +92,7 @@ class Fact:
     superseded_on: str = ""
     disputes: tuple[str, ...] = ()
     pinned: bool = False
-    extra: tuple[tuple[str, str], ...] = ()  # Footnote attributes that this module gives no meaning to.
+    extra: tuple[tuple[str, str], ...] = ()  # Footnote attributes. core/notes/marks.py names them.
 
     @property
     def live(self) -> bool:
@@ -103,16 +101,6 @@ class Fact:
     @property
     def status(self) -> str:
         return "superseded" if self.superseded_by else "disputed" if self.disputes else "current"
-
-    @property
-    def placed(self) -> bool:
-        """The user chose its note, so code neither files it elsewhere nor replaces it."""
-        return PLACED in self.extra
-
-    @property
-    def settled(self) -> bool:
-        """The user has ruled on it, so code does not take it away."""
-        return "settled" in dict(self.extra)
 
     @property
     def anchors(self) -> list[Anchor]:

@@ -5,7 +5,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from core import clock
+from core import clock, state_files
 from core.files import Json, read_cache, write_json
 from core.home import Home
 from core.text import shorten
@@ -17,15 +17,15 @@ FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 300, 6 * 3600
 
 def files(home: Home) -> list[Path]:
     """What `outage` depends on. A run that goes well leaves these alone, so prebuilt text stays good."""
-    return [_trouble_file(home), home.state / "sync.json"]
+    return [_trouble_file(home), home.file(state_files.SYNC)]
 
 
 def read_health(home: Home) -> Json:
-    return {**read_cache(home.state / "health.json"), "trouble": _trouble(home) or None}
+    return {**read_cache(home.file(state_files.HEALTH)), "trouble": _trouble(home) or None}
 
 
 def record_success(home: Home) -> None:
-    write_json(home.state / "health.json", {"lastSuccess": clock.now()})
+    write_json(home.file(state_files.HEALTH), {"lastSuccess": clock.now()})
     _trouble_file(home).unlink(missing_ok=True)
 
 
@@ -101,24 +101,24 @@ def _trouble(home: Home) -> Json:
 
 
 def _trouble_file(home: Home) -> Path:
-    return home.state / "trouble.json"
+    return home.file(state_files.TROUBLE)
 
 
-def read_state(home: Home) -> Json:
-    return read_cache(home.state / "sync.json")
+def sync_state(home: Home) -> Json:
+    return read_cache(home.file(state_files.SYNC))
 
 
-def update_state(home: Home, **values: object) -> None:
+def update_sync_state(home: Home, **values: object) -> None:
     """None removes a key."""
-    state = read_state(home)
+    state = sync_state(home)
     changed = {key: value for key, value in {**state, **values}.items() if value is not None}
     if changed != state:
-        write_json(home.state / "sync.json", changed)
+        write_json(home.file(state_files.SYNC), changed)
 
 
 def sync_trouble(home: Home) -> str | None:
     """A sentence for `status` and the next session start, for as long as syncing fails."""
-    match read_state(home).get("trouble"):
+    match sync_state(home).get("trouble"):
         case {"since": str(since), "message": str(message)}:
             return f"Sync has failed since {since[:10]}. {message}"
     return None

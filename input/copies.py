@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from core.text import digest, one_line
 from core.types import Turn
 
-SAVED_TWICE = ("claude-code", "cursor", "codex", "gemini-cli", "vscode-copilot", "cline", "roo")
 COPY = "copy-"  # The id that a handler gives to turns from a second-hand form. Distillation completes it.
 
 

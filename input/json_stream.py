@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from core.errors import Unreadable
-from input.source import Source
 
 MAX_VALUE_CHARS = 256 * 1024 * 1024
 _BLOCK = 1024 * 1024
@@ -16,17 +15,7 @@ _BETWEEN = re.compile(r"(?:[\s,\ufeff]+|//[^\n]*\n)*")
 _LIST = re.compile(r'(?:\s*//[^\n]*\n)*\s*(?:\{\s*"conversations"\s*:\s*)?\[')
 
 
-def values(source: Source) -> Iterator[Any]:
-    """The items of a list, or else each value of a file that holds one or several."""
-    with source.open() as file:
-        yield from _Stream(file, source.encoding).values()
-
-
-def document(source: Source) -> Any:
-    return next(values(source), None) if source.opener == "{" else list(values(source))
-
-
-class _Stream:
+class JsonStream:
     def __init__(self, file: IO[bytes], encoding: str) -> None:
         self._file, self._decoder = file, codecs.getincrementaldecoder(encoding)("replace")
         self._text, self._at, self._lines, self._count = "", 0, 1, 0

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+from core.agents import AGENTS
 from input.source import Source
 
 CREDENTIALS = "credentials"
@@ -17,8 +18,8 @@ _SECRET = re.compile(
 )
 _SECRET_FOLDERS = {".ssh", ".gnupg", ".aws", ".kube", ".password-store"}
 _TOOL_FOLDERS = {
-    ".claude", ".codex", ".gemini", ".copilot", ".cursor", ".continue", ".cline", ".roo", ".pi", ".specstory", ".aider",
-    ".codeium", ".vscode", ".vscode-server", "globalStorage", "workspaceStorage",
+    *(folder for agent in AGENTS.values() for folder in agent.folders),
+    "globalStorage", "workspaceStorage",
     "session-state", "tool-results", "tool-outputs", "tool-output", "agent-tools", "subagents", "shell-snapshots",
     "file-history", "dalle-generations", "Takeout", "__MACOSX",
 }  # fmt: skip

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import IO, Any, Protocol
 
 from core.errors import Unreadable
-from core.files import Json, decode, encoding_of
+from core.files import Json, decode
 from core.text import count, digest
+from input.json_stream import JsonStream
 
 HEAD_BYTES = 64 * 1024
 MAX_LINE_BYTES = 64 * 1024 * 1024
@@ -122,12 +123,20 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        return encoding_of(self.raw_head)
+        return json.detect_encoding(self.raw_head)
 
     @cached_property
     def head(self) -> str:
         """The start of the file, for recognising it."""
         return self.raw_head.decode(self.encoding, "replace")
+
+    def values(self) -> Iterator[Any]:
+        """The items of a JSON list, or else each value of a file that holds one or several."""
+        with self.open() as file:
+            yield from JsonStream(file, self.encoding).values()
+
+    def document(self) -> Any:
+        return next(self.values(), None) if self.opener == "{" else list(self.values())
 
     def new_records(self, wanted: Callable[[bytes], bool] = bool) -> Iterator[Json]:
         """The records of an append-only log since the cursor, which is cleared at once if the log was rewritten.
@@ -135,10 +144,8 @@ class Source:
         `wanted` sees each raw line first, so that most need not be parsed.
         """
         if self.opener == "[" or _PRETTY.match(self.head):  # A log that was saved again as a list, or through `jq`.
-            from input.json_stream import values
-
             self.cursor.clear()
-            return (value for value in values(self) if isinstance(value, dict))
+            return (value for value in self.values() if isinstance(value, dict))
         only_returns = "\r" in self.head and "\n" not in self.head
         if self.archive or only_returns or self.encoding not in ("utf-8", "utf-8-sig"):
             self.cursor.clear()

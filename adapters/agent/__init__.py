@@ -5,25 +5,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from adapters.agent.wiring import Launcher, Part
-
-# An adapter's name in config.json, and its module.
-GENERIC = "generic"  # Any folder and any file that the config names. It needs no module.
-ADAPTERS = {
-    "claude-code": "claude_code",
-    "codex": "codex",
-    "gemini-cli": "gemini_cli",
-    "opencode": "opencode",
-    "copilot-cli": "copilot_cli",
-    "cursor": "cursor",
-    "vscode-copilot": "vscode_copilot",
-    "cline": "cline",
-    "roo": "roo",
-    "continue": "continue_dev",
-    "pi": "pi",
-    "aider": "aider",
-    "specstory": "specstory",
-    "windsurf": "windsurf",
-}
+from core.agents import AGENTS
 
 
 class Agent(Protocol):
@@ -42,7 +24,7 @@ class WiredAgent(Agent, Protocol):
 
 
 def load(name: str) -> Agent:
-    return cast(Agent, importlib.import_module(f"adapters.agent.{ADAPTERS[name]}"))
+    return cast(Agent, importlib.import_module(f"adapters.agent.{AGENTS[name].module}"))
 
 
 def load_wired(name: str) -> WiredAgent:

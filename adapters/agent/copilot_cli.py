@@ -5,6 +5,7 @@ from pathlib import Path
 
 from adapters.agent.places import Place, folder
 from adapters.agent.wiring import NAME, Launcher, Part, mcp, own_file, server, shell
+from core.hook_events import events_of
 
 
 def _home() -> Path:
@@ -30,7 +31,7 @@ def hook_output(context: str, notice: str) -> str:
 
 
 def wiring(launcher: Launcher) -> list[Part]:
-    events = {"sessionStart": "session-start", "sessionEnd": "session-end"}
+    events = events_of("copilot-cli")
     commands = {event: shell(launcher, "hook", "copilot-cli", name) for event, name in events.items()}
     hooks = {event: [{"type": "command", "bash": line, "powershell": f"& {line}"}] for event, line in commands.items()}
     return [

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from adapters.agent.places import Place, editor_data
 from adapters.agent.wiring import Launcher, Part, hook, mcp, server, shell
+from core.hook_events import events_of
 
 
 def history() -> list[Place]:
@@ -22,7 +23,7 @@ def hook_output(context: str, notice: str) -> str:
 
 
 def wiring(launcher: Launcher) -> list[Part]:
-    home, events = Path.home() / ".cursor", {"sessionStart": "session-start", "sessionEnd": "session-end"}
+    home, events = Path.home() / ".cursor", events_of("cursor")
     commands = {event: {"command": shell(launcher, "hook", "cursor", name)} for event, name in events.items()}
     hooks = [hook(home / "hooks.json", event, command, {"version": 1}) for event, command in commands.items()]
     return [*hooks, mcp(home / "mcp.json", server(launcher))]

@@ -1,4 +1,4 @@
-"""How memory gets into a tool, as data. engine/integrations writes it, checks it and takes it out again.
+"""How memory gets into a tool, as data. engine/connect writes it, checks it and takes it out again.
 
 `capture` loads every adapter, so this module stays light.
 """
@@ -8,6 +8,7 @@ import shlex
 from pathlib import Path
 
 from core.files import Json
+from core.hook_events import events_of
 
 NAME = "memory-agent"
 
@@ -40,14 +41,13 @@ def listed(channel: str, file: Path, keys: list[str], value: object) -> Part:
 
 def nested_hooks(file: Path, launcher: Launcher, agent: str, timeout: int) -> list[Part]:
     """In the layout that Claude Code introduced."""
-    commands = {"SessionStart": "session-start", "SessionEnd": "session-end"}
     return [
         hook(
             file,
             event,
             {"hooks": [{"type": "command", "command": shell(launcher, "hook", agent, name), "timeout": timeout}]},
         )
-        for event, name in commands.items()
+        for event, name in events_of(agent).items()
     ]
 
 

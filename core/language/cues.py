@@ -2,6 +2,7 @@
 
 import re
 
+from core.language.kinds import LASTING
 from core.language.subjects import VERB
 
 
@@ -24,11 +25,12 @@ PERMISSION = _any(
     r"|(?:ok|okay|fine|allowed|permitted|permission|authori[sz]ed)(?: is granted)? to)"
     r"\s+(?:\w+ and )?(?:force[- ])?(?:push|post|delete|spend|merge|publish|deploy)\b"
 )
-RESTRICTION = _any(r"\b(?:never|not|only|ask|unless|wait|without|before)\b", r"n['’]t\b")
+CONDITION = _any(r"\b(?:only|ask|unless|wait|before)\b")
 RULE = _any(
     r"^(?:(?:i|we|you)(?: should| must)? )?(?:always|never)\b",
     r"(?:[,;:]|\bshould|\bto) (?:always|never)\b",
-    r"\b(?:from now on|going forward|in (?:the )?future|must|(?:before|after|for|on|in) (?:every|each))\b",
+    LASTING,
+    r"\b(?:before|after|for|on|in) (?:every|each)\b",
     r"^(?:[\w ]{1,20}, )?(?:don['’]?t|do not|stop \w+ing|avoid|whenever|every time|only when)\b",
     r"^(?:we|you) (?:don['’]?t|do not)\b(?! need)",
 )

@@ -29,7 +29,7 @@ _ENDINGS = (
 )  # fmt: skip
 
 
-def terms(text: str) -> list[str]:
+def search_terms(text: str) -> list[str]:
     """In order. `retryCount` gives its parts and then itself; a script without spaces gives pairs of characters."""
     words = _ASCII_WORD.findall(text) if text.isascii() else _any_word().findall(_folded(text))
     return [term for word in words for term in _terms_of(word)]
@@ -37,7 +37,7 @@ def terms(text: str) -> list[str]:
 
 def indexed(text: str) -> str:
     """Terms with a space on both sides of each, so that one is found by looking for a substring."""
-    found = terms(text)
+    found = search_terms(text)
     if not text.isascii():  # A query can be a single character, too.
         found += [char for word in _any_word().findall(text) if _is_unspaced(word) and word[1:] for char in word]
     return f" {' '.join(found)} "

@@ -3,13 +3,8 @@
 import re
 from functools import lru_cache
 
-STOP_WORDS = frozenset(
-    """a about after again all also am an and any are as at be because been before being both but by can could did do
-    does doing don each for from had has have he her here him his how i if in into is it its just let ll m may me might
-    more most must my no not now of off on once only or other our out over own please re s same she should so some such
-    than that the their them then there these they this those through to too under until up us ve very was we were what
-    when where which while who why will with would you your d t user users""".split()  # noqa: SIM905
-)
+from core.language.stop_words import STOP_WORDS
+
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")

@@ -1,6 +1,5 @@
 """All the notes, in memory. Changes stay here until they are promoted."""
 
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,9 +8,10 @@ from pathlib import Path
 from core import clock
 from core.errors import BadNote, MemError
 from core.files import decode
+from core.notes.listing import note_paths
 from core.notes.note import UNFILED, Note
 from core.notes.parse import as_edited, parse_note
-from core.projects import GENERAL, USER, scope_of
+from core.projects import scope_of
 from core.text import digest, text_hash
 from core.tombstones import Tombstone, Tombstones
 from core.types import Fact
@@ -37,7 +37,7 @@ class Knowledge:
         self.unreadable: dict[str, str] = {}  # Path to cause. These are reported and left alone.
         self.as_read: dict[str, str] = {}
         self.touched: set[str] = set()
-        self.buried: list[Tombstone] = []
+        self.new_tombstones: list[Tombstone] = []
         self._home_of: dict[str, str] = {}
         self._before: dict[str, tuple[Fact | None, str | None]] = {}
         now = clock.now()
@@ -103,9 +103,9 @@ class Knowledge:
         self.notes[path].remove(fact_id)
         self.touched.add(path)
 
-    def bury(self, tombstone: Tombstone) -> None:
+    def add_tombstone(self, tombstone: Tombstone) -> None:
         self.tombstones.add(tombstone)
-        self.buried.append(tombstone)
+        self.new_tombstones.append(tombstone)
 
     def changes(self) -> list[Change]:
         """Since the notes were read or last promoted."""
@@ -117,7 +117,7 @@ class Knowledge:
 
     def rendered(self) -> dict[str, str | None]:
         """The new text of each file that differs from the disk. None deletes a note that has nothing left in it."""
-        files: dict[str, str | None] = {stone.path: stone.render() for stone in self.buried}
+        files: dict[str, str | None] = {stone.path: stone.render() for stone in self.new_tombstones}
         for path in sorted(self.touched):
             text = None if self.notes[path].is_empty else self.notes[path].render()
             if text != self.as_read.get(path):
@@ -131,7 +131,7 @@ class Knowledge:
                 self.as_read.pop(path, None)
             elif text := files.get(path):
                 self.as_read[path] = text
-        self.touched, self.buried, self._before = set(), [], {}
+        self.touched, self.new_tombstones, self._before = set(), [], {}
 
     def _remember(self, fact_id: str) -> None:
         self._before.setdefault(fact_id, (self.fact(fact_id), self._home_of.get(fact_id)))
@@ -180,33 +180,3 @@ def title_of(topic: str) -> str:
 def read_note_text(path: Path) -> str:
     data = path.read_bytes()
     return ("\ufeff" if data.startswith(b"\xef\xbb\xbf") else "") + decode(data)
-
-
-def note_paths(root: Path, scopes: Iterable[str] | None = None) -> list[str]:
-    """A folder that cannot be listed is an error, so that it is never taken for a deletion."""
-
-    def fail(error: OSError) -> None:
-        if not isinstance(error, FileNotFoundError):
-            raise MemError(f"{error.filename} cannot be read ({error.strerror}). Fix its permissions.") from error
-        _require_target(error.filename)
-
-    paths, seen = [], set()
-    for top in (USER, GENERAL, "projects") if scopes is None else scopes:
-        for folder, folders, names in os.walk(root / top, onerror=fail, followlinks=True):
-            if (real := os.path.realpath(folder)) in seen:
-                folders.clear()
-                continue
-            seen.add(real)
-            folders[:] = sorted(name for name in folders if not name.startswith("."))
-            relative = Path(folder).relative_to(root).as_posix()
-            if relative == "projects":
-                for name in names:
-                    _require_target(os.path.join(folder, name))
-            else:
-                paths += [f"{relative}/{name}" for name in names if name.endswith(".md") and name[0] != "."]
-    return sorted(paths)
-
-
-def _require_target(path: str) -> None:
-    if os.path.islink(path) and not os.path.exists(path):
-        raise MemError(f"{path} links to a folder that is not there. Bring that back, or delete the link.")

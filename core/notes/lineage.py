@@ -1,7 +1,9 @@
-"""A model says that two facts conflict. This decides what follows, from who spoke and when."""
+"""How facts replace, dispute and absorb one another. Who spoke, and when, decides a conflict."""
 
 from dataclasses import replace
 
+from core.notes import marks
+from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
 from core.projects import USER
 from core.standing import is_the_users_word, last_said, order, statements, user_statements
@@ -56,7 +58,7 @@ def withdraw(knowledge: Knowledge, ids: set[str]) -> None:
     heirs: dict[str, list[Fact]] = {}
     for _, fact in knowledge.facts() if ids else ():
         if fact.id not in ids and fact.superseded_by in ids:
-            chain = _chain(knowledge, fact.superseded_by)
+            chain = chain_from(knowledge, fact.superseded_by)
             heirs.setdefault(next((link for link in chain if link not in ids), chain[-1]), []).append(fact)
     for fact_id in sorted(ids):
         if gone := knowledge.fact(fact_id):
@@ -70,13 +72,31 @@ def withdraw(knowledge: Knowledge, ids: set[str]) -> None:
             knowledge.put(replace(latest, superseded_by="", superseded_on=""))
 
 
+def united(kept: Fact, twin: Fact) -> Fact:
+    """One fact with what both had earned: their receipts, a pin, and their disputes."""
+    disputes = tuple(sorted({*kept.disputes, *twin.disputes} - {kept.id, twin.id}))
+    return replace(
+        kept, receipts=joined(kept.receipts, twin.receipts), pinned=kept.pinned or twin.pinned, disputes=disputes
+    )
+
+
+def join_twin(knowledge: Knowledge, kept: Fact, twin: Fact) -> Fact:
+    """Take a twin out of the notes. What it had replaced is now replaced by the fact that is kept."""
+    knowledge.put(kept := united(kept, twin))
+    knowledge.remove(twin.id)
+    for _, past in knowledge.facts():
+        if past.superseded_by == twin.id:
+            knowledge.put(replace(past, superseded_by=kept.id))
+    return kept
+
+
 def successor(knowledge: Knowledge, fact_id: str) -> Fact | None:
     """The live fact at the end of a chain of replacements."""
-    last = knowledge.fact(_chain(knowledge, fact_id)[-1])
+    last = knowledge.fact(chain_from(knowledge, fact_id)[-1])
     return last if last and last.live else None
 
 
-def _chain(knowledge: Knowledge, fact_id: str) -> list[str]:
+def chain_from(knowledge: Knowledge, fact_id: str) -> list[str]:
     """The id, then that of each replacement in turn. The last may name a fact that was deleted."""
     chain = [fact_id]
     while (fact := knowledge.fact(chain[-1])) and not fact.live and fact.superseded_by not in chain:
@@ -85,7 +105,7 @@ def _chain(knowledge: Knowledge, fact_id: str) -> list[str]:
 
 
 def _settle(knowledge: Knowledge, first: Fact, second: Fact, how: str) -> None:
-    if _kept_apart(first, second) or _kept_apart(second, first):
+    if marks.are_apart(first, second):
         return
     winner = _later(first, second)
     loser = second if winner is first else first
@@ -97,11 +117,6 @@ def _settle(knowledge: Knowledge, first: Fact, second: Fact, how: str) -> None:
         dispute(knowledge, first, second)
 
 
-def _kept_apart(fact: Fact, other: Fact) -> bool:
-    """The user has said that the two do not conflict."""
-    return other.id in dict(fact.extra).get("apart", "").split(",")
-
-
 def _put_in_line(knowledge: Knowledge, first_id: str, second_id: str) -> None:
     """Of two past values, the earlier gave way to the later, whichever of them arrived first."""
     first, second = knowledge.fact(first_id), knowledge.fact(second_id)
@@ -111,7 +126,7 @@ def _put_in_line(knowledge: Knowledge, first_id: str, second_id: str) -> None:
     named, end = knowledge.fact(earlier.superseded_by), successor(knowledge, later.id)
     if not (named and end and end == successor(knowledge, earlier.id) and _later(later, named) is named):
         return
-    if _may_overrule(later, earlier, "differs") and earlier.id not in _chain(knowledge, later.id):
+    if _may_overrule(later, earlier, "differs") and earlier.id not in chain_from(knowledge, later.id):
         knowledge.put(replace(earlier, superseded_by=later.id, superseded_on=_overtaken_on(earlier, later)))
 
 

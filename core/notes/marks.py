@@ -1,39 +1,55 @@
-"""Footnote attributes by which a fact remembers what the user did to it, so that no later run undoes that."""
+"""The footnote attributes in `Fact.extra`, by name. They travel with the note, so no later run can miss them."""
 
 from dataclasses import replace
 
 from core.types import Fact
 
-SETTLED = "settled"  # The user chose whether it is current.
-APART = "apart"  # The ids of facts that it does not conflict with.
-JOINED = "joined"  # The ids of the near-twins that it took in.
+PLACED = "placed"  # The user chose its note, so code neither files it elsewhere nor replaces it.
+SETTLED = "settled"  # The user has ruled on it, so code does not take it away.
+APART = "apart"  # The ids of facts that the user says it does not conflict with.
+JOINED = "joined"  # The ids of the near-twins that it took in. Found again, one of them only confirms it.
+WORDS = "words"  # Other words by which search finds it.
+AUTHOR, TEAM = "author", "team"  # The teammate who shared it, and the scope that it was pulled into.
+FORK = "fork"  # The fact that it split from in a sync.
+COMPARE = "compare"  # It has yet to be compared with its neighbours: NEW, or FOR_A_MODEL once the rules have looked.
+NEW, FOR_A_MODEL = "new", "model"
+
 RETIRED = "retired"  # Stands in `superseded_by` for a fact whose time has passed.
 
 
+def mark(fact: Fact, name: str) -> str:
+    for key, value in fact.extra:
+        if key == name:
+            return value
+    return ""
+
+
+def listed(fact: Fact, name: str) -> list[str]:
+    """The items of a mark that holds several."""
+    return value.split(",") if (value := mark(fact, name)) else []
+
+
 def marked(fact: Fact, name: str, value: str = "1") -> Fact:
-    return replace(fact, extra=tuple({**dict(fact.extra), name: value}.items()))
+    """An empty value removes the mark."""
+    extra = {**dict(fact.extra), name: value}
+    return replace(fact, extra=tuple(pair for pair in extra.items() if value or pair[0] != name))
+
+
+def is_placed(fact: Fact) -> bool:
+    return bool(mark(fact, PLACED))
+
+
+def is_settled(fact: Fact) -> bool:
+    return bool(mark(fact, SETTLED))
 
 
 def kept_apart(fact: Fact, other: Fact) -> Fact:
-    known = filter(None, dict(fact.extra).get(APART, "").split(","))
-    return marked(fact, APART, ",".join(sorted({*known, other.id})))
+    return marked(fact, APART, ",".join(sorted({*listed(fact, APART), other.id})))
+
+
+def are_apart(first: Fact, second: Fact) -> bool:
+    return second.id in listed(first, APART) or first.id in listed(second, APART)
 
 
 def author_of(fact: Fact) -> str | None:
-    """The teammate who shared it."""
-    return dict(fact.extra).get("author") if fact.by == "team" else None
-
-
-NEW = "new"
-FOR_A_MODEL = "model"  # The rules have compared it.
-_KEY = "compare"
-
-
-def mark_of(fact: Fact) -> str:
-    return dict(fact.extra).get(_KEY, "")
-
-
-def with_compare_mark(fact: Fact, mark: str) -> Fact:
-    """An empty mark removes it."""
-    others = tuple(pair for pair in fact.extra if pair[0] != _KEY)
-    return replace(fact, extra=(*others, (_KEY, mark)) if mark else others)
+    return mark(fact, AUTHOR) or None if fact.by == "team" else None

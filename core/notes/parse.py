@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from core.errors import BadNote
+from core.language.kinds import kind_of
 from core.notes import footnotes, frontmatter
 from core.notes.markdown import unescape
 from core.notes.note import DISPUTED, FORMAT, Bullet, Note, Summary
@@ -19,7 +20,6 @@ _DISPUTED = re.compile(rf" ?(?:{re.escape(DISPUTED)}|_\(disputed\)_)\s*$")
 _SUMMARY = re.compile(r"(.*) <!-- summary=(\w+) -->\s*")
 _NO_STATEMENT = re.compile(r"\[\[[^\]]*\]\]|\[[^\]]*\]\(\S*\)|<?https?://\S+|\[[ xX]\] .*|[-*_ ]+", re.DOTALL)
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
-_AN_ORDER = re.compile(r"(?i)\b(?:always|never|don['’]t|do not|must|prefer)\b|^(?:use|keep|avoid|run|write)\b")
 
 Footnotes = dict[str, tuple[Fact, str]]
 
@@ -160,7 +160,7 @@ def _bullet(note: Note, lead: str, markup: str, found: Footnotes, theirs: set[st
     if fact_id in found:
         fact, hashed = found.pop(fact_id)
     else:
-        fact, hashed = Fact(fact_id, "", "rule" if _AN_ORDER.search(text) else "fact", ()), ""
+        fact, hashed = Fact(fact_id, "", kind_of(text), ()), ""
     if hashed == text_hash(text):
         note.facts[fact_id] = replace(fact, text=text)
     else:

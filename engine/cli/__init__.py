@@ -1,1 +1,1 @@
-"""The command line: a module per command group."""
+"""The command line. It only parses and presents; `commands/` has a module for each command."""

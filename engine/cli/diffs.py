@@ -1,6 +1,5 @@
 """Prints changes to facts as a diff."""
 
-from argparse import Namespace
 from itertools import groupby
 
 from core.files import Json
@@ -10,7 +9,6 @@ from core.types import Fact
 from engine.cli.output import emit, paint, say, wrapped
 from engine.correct.changes import change_records, run_record, tally
 from engine.recall.export import fact_record
-from engine.store.workspace import Workspace
 
 _SIGNS = {
     **dict.fromkeys(("added", "restored", "reworded", "resolved"), ("+", "green")),
@@ -46,15 +44,11 @@ def _remark(change: Json) -> str:
     return "" if change["change"] == "added" else str(change["change"])
 
 
-def _promoted(workspace: Workspace, knowledge: Knowledge, kind: str, fact: Fact, args: Namespace) -> int:
-    run = workspace.runs.new(kind, []) if knowledge.changes() else None
-    workspace.promote(knowledge, run)
-    return _report(knowledge, knowledge.fact(fact.id) or fact, run, args)
-
-
-def _report(knowledge: Knowledge, fact: Fact, run: Run | None, args: Namespace) -> int:
+def show_fact_run(knowledge: Knowledge, fact: Fact, run: Run | None, as_json: bool) -> int:
+    """How a command about one fact ends."""
+    fact = knowledge.fact(fact.id) or fact
     changes = change_records(run.changes if run else [])
-    if args.json:
+    if as_json:
         emit({**fact_record(knowledge.note_of(fact.id), fact), "run": run and run.id, "changes": changes})
     elif run:
         show_changes(changes)

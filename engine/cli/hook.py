@@ -3,11 +3,9 @@
 import os
 import sys
 
+from core.hook_events import END, EVENTS, GUARD
 from core.locate import find_home
 from engine.recall.hooks import prebuilt, wire
-
-ENDINGS = ("session-end", "pre-compact", "stop")
-EVENTS = ("session-start", *ENDINGS, "pre-tool-use")
 
 
 def respond(named_home: str | None, agent: str, event: str) -> int:
@@ -27,16 +25,17 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         raise ValueError(f"the events are {', '.join(EVENTS)}")
     if agent == "claude-code" and os.environ.get("COPILOT_CLI"):  # Copilot runs the plugin as it is.
         agent = "copilot-cli"
+    kind = EVENTS[event][0]
     payload = wire.read_payload()
     root, origin = find_home(named_home)
-    if event == "pre-tool-use":
+    if kind == GUARD:
         from engine.compile.models.task_guard import verdict
 
         return verdict(root, payload)
     if agent == "claude-code" and _installed_twice():
         return ""
     cwd = _folder(payload)
-    if event in ENDINGS:
+    if kind == END:
         from engine.cycle.session_end import session_ended
 
         session_ended(root, origin, agent, cwd, wire.text_at(payload, "transcript_path"))

@@ -1,4 +1,4 @@
-"""Everything that the commands print goes through here, so remembered text never reaches a terminal raw."""
+"""Printing. These functions strip escape codes, so that remembered text cannot control a terminal."""
 
 import os
 import sys

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from adapters import agent
 from adapters.agent.places import Place
+from core import state_files
+from core.agents import AGENTS, GENERIC
 from core.files import read_cache, write_atomic
 from core.home import Home
 from core.lock import locked
@@ -40,8 +42,8 @@ def history_files(home: Home) -> Iterator[os.DirEntry[str]]:
 
 def generic_folders(home: Home) -> list[tuple[str, Path]]:
     """The name and the folder of each generic adapter that is turned on."""
-    entries = (entry for entry in home.config["agents"] if entry["adapter"] == agent.GENERIC and entry["enabled"])
-    named = ((entry["name"] or agent.GENERIC, entry["transcripts"]["dir"]) for entry in entries)
+    entries = (entry for entry in home.config["agents"] if entry["adapter"] == GENERIC and entry["enabled"])
+    named = ((entry["name"] or GENERIC, entry["transcripts"]["dir"]) for entry in entries)
     return [(name, configured_path(home, folder)) for name, folder in named if folder]
 
 
@@ -49,10 +51,16 @@ def configured_path(home: Home, path: str) -> Path:
     return home.root / os.path.expanduser(path)
 
 
+def ensure_baseline(home: Home) -> None:
+    """From now on a change counts as new, and what is there already as old history."""
+    if not home.file(state_files.CAPTURED).exists():
+        capture(home)
+
+
 def capture(home: Home) -> Captured:
     """The first run only records a baseline: reading old history is the user's choice, made with `backfill`."""
     with locked(home, name="capture.lock"):
-        record = home.state / "captured.json"
+        record = home.file(state_files.CAPTURED)
         last = read_cache(record)
         known, since = last.get("marks"), last.get("since") or time.time_ns()
         folders = _project_folders(home, last.get("projects", []))
@@ -89,7 +97,7 @@ def _queue(home: Home, paths: list[str]) -> None:
 
 def _watched(home: Home) -> Iterator[agent.Agent]:
     """An agent is watched in its usual place unless the config turns it off or names another."""
-    for name in agent.ADAPTERS:
+    for name in AGENTS:
         own = [entry for entry in home.config["agents"] if entry["adapter"] == name]
         if not own or any(entry["enabled"] and not entry["transcripts"]["dir"] for entry in own):
             yield agent.load(name)
@@ -107,7 +115,7 @@ def document_places(home: Home) -> list[Place]:
 
 def _project_folders(home: Home, earlier: list[str] | None = None) -> list[str]:
     """Some tools write into the project and keep no list of projects: these are the ones that we know of."""
-    folders = [*read_cache(home.state / "projects.json"), *home.config["projects.aliases"], *(earlier or ())]
+    folders = [*read_cache(home.file(state_files.PROJECTS)), *home.config["projects.aliases"], *(earlier or ())]
     try:
         here = Path.cwd()
         folders += [str(here), *(str(above) for above in here.parents if os.path.exists(above / ".git"))]

@@ -1,10 +1,11 @@
-"""The stages in order, as the commands run them."""
+"""The compiling stages, on one open home. engine/cycle/stages.py puts them in order."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from core import state_files
 from core.atoms import Reads
 from core.errors import MemError, Unavailable, Waiting
 from core.evidence import SessionInfo
@@ -21,7 +22,7 @@ from engine.compile.refresh.extract import Extracted, ModelExtraction, extract_b
 from engine.compile.refresh.ingest import Ingested, ingest_files, ingest_inbox
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.unread import unread
-from engine.store.staging import Merged, knowledge_with_staged, promote_run, stage
+from engine.store.staging import RunReport, knowledge_with_staged, promote_run, stage
 from engine.store.workspace import Workspace
 
 
@@ -29,7 +30,7 @@ from engine.store.workspace import Workspace
 class Report:
     ingested: Ingested = field(default_factory=Ingested)
     extracted: Extracted = field(default_factory=Extracted)
-    merged: Merged = field(default_factory=Merged)
+    merged: RunReport = field(default_factory=RunReport)
     tally: Tally = field(default_factory=Tally)
     backends: dict[str, Choice] = field(default_factory=dict)
     queued: str = ""  # Why work was left for later, when nothing failed.
@@ -40,17 +41,24 @@ class Report:
 
 
 class Pipeline:
-    def __init__(self, workspace: Workspace, chooser: Chooser, gateway: Gateway, cwd: str | None = None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        chooser: Chooser,
+        gateway: Gateway,
+        cwd: str | None = None,
+        before_extracting: Callable[[], None] = lambda: None,
+    ) -> None:
         self.workspace, self._chooser, self._gateway = workspace, chooser, gateway
         self.report = Report(tally=gateway.tally)
-        self._cwd = cwd
+        self._cwd, self._before_extracting = cwd, before_extracting
         self._mapper = Mapper(workspace.home, gateway, lambda: self.choose("extract").model)
         self._limits: dict[str, int] | None = None
 
     @contextlib.contextmanager
     def running(self, name: str) -> Iterator[Report]:
         """Records how the run ended, and holds its inputs still while it waits for `session` answers."""
-        home, plan = self.workspace.home, self.workspace.home.tasks / "plan.json"
+        home, plan = self.workspace.home, self.workspace.home.file(state_files.TASK_PLAN)
         waiting = read_cache(plan)
         if waiting.get("command") == name:
             self._limits = waiting["turns"]
@@ -87,7 +95,7 @@ class Pipeline:
         compare_marked(self.workspace, self._gateway, self.choose, self.report)
 
     def backfill(self, paths: list[Path], adopt: bool) -> None:
-        self.workspace.knowledge()  # Anything wrong with the notes shows before a model is paid.
+        self.workspace.reconcile_notes()  # Anything wrong with the notes shows before a model is paid.
         self.report.ingested = ingest_files(self.workspace, paths, self._mapper)
         keys = self.report.ingested.sessions
         self.extract(
@@ -113,6 +121,7 @@ class Pipeline:
         return self.report.backends[phase]
 
     def extract(self, sessions: list[SessionInfo], reads: Reads, store: bool = True) -> None:
+        self._before_extracting()
         workspace, report = self.workspace, self.report.extracted
         stretches = unread(sessions, workspace.projects, reads, "model")
         unseen = unread(sessions, workspace.projects, reads, "rules")
@@ -132,7 +141,7 @@ class Pipeline:
 
     def propose(self, atoms: list[Atom], promote: bool, removals: Sequence[Operation] = ()) -> list[Operation]:
         workspace = self.workspace
-        knowledge = workspace.knowledge() if promote or removals else knowledge_with_staged(workspace)
+        knowledge = workspace.reconcile_notes() if promote or removals else knowledge_with_staged(workspace)
         idle = Choice("rules", "there is nothing to merge")
         merge = self.choose("merge") if atoms else idle
         route = self.choose("route") if atoms and merge.model else idle

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from core import state_files
 from core.atoms import Reads
 from core.notes.knowledge import Knowledge
 from core.promotion import read_ledger
@@ -17,8 +18,8 @@ def recompile(pipeline: Pipeline, adopt: bool) -> None:
     """All or nothing: a run that stops part-way changes no note, and its answers are kept for the next."""
     workspace, report = pipeline.workspace, pipeline.report
     if notes_are_missing(workspace.home, read_ledger(workspace.home)):
-        (workspace.home.derived / "ledger.json").unlink()
-    knowledge = workspace.knowledge()
+        workspace.home.file(state_files.LEDGER).unlink()
+    knowledge = workspace.reconcile_notes()
     by = "model" if pipeline.choose("extract").model else "rules"
     sessions = [info for info in pipeline.sessions() if not workspace.projects.excludes(info.cwd)]
     # The rules never replace a model's work: they read only what no model has.

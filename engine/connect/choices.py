@@ -1,7 +1,5 @@
 """What the choices made in `setup` mean for config.json, consent included."""
 
-from argparse import Namespace
-
 from adapters.agent.claude_code import client
 from core import jsonc
 from core.errors import Unavailable
@@ -14,15 +12,15 @@ from engine.compile.models.choice import Chooser
 _AGREES_TO_THE_PLAN = {"subscription": True, "local": False, "rules": False}  # Any other backend leaves it open.
 
 
-def config_text(home: Home, args: Namespace) -> str:
+def config_text(home: Home, backend: str | None, background: bool | None, cap: int | None) -> str:
     """config.json with the choices in it, and its comments and other keys as they were."""
-    values = {"background.enabled": args.background, "budget.callsPerDay": args.cap}
-    if args.backend:
-        unattended = home.config["background.enabled"] if args.background is None else args.background
+    values: dict[str, object] = {"background.enabled": background, "budget.callsPerDay": cap}
+    if backend:
+        unattended = home.config["background.enabled"] if background is None else background
         # `auto` is enough for the plan while someone is watching, and it lets a local model do the reading.
-        named = args.backend in ("cloud", "rules") or (args.backend == "subscription" and unattended)
-        values |= {f"model.{phase}.backend": args.backend if named else "auto" for phase in COMPILING_PHASES}
-        values["backends.subscription.agreed"] = _AGREES_TO_THE_PLAN.get(args.backend)
+        named = backend in ("cloud", "rules") or (backend == "subscription" and unattended)
+        values |= {f"model.{phase}.backend": backend if named else "auto" for phase in COMPILING_PHASES}
+        values["backends.subscription.agreed"] = _AGREES_TO_THE_PLAN.get(backend)
     text = read_text(home.config_file) if home.config_file.exists() else ""
     for key, value in values.items():
         if value is not None and value != home.config[key]:

@@ -30,7 +30,7 @@ def decide_named(workspace: Workspace, names: list[str], accept: bool) -> Iterat
         if run.id in numbers or part:
             ids = [fact_id for fact_id in ids if not _part(workspace, run, fact_id)]
             yield decide(workspace, run, accept, None if run.id in numbers else list(dict.fromkeys(part)))
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     chosen = filter(None, map(knowledge.fact, ids))
     winners = [winner for fact in chosen for winner in ([fact] if accept else edits.rivals_of(knowledge, fact))]
     yield from _resolved(workspace, knowledge, winners)
@@ -43,10 +43,10 @@ def _is_a_run(name: str) -> bool:
 
 def _decide_all(workspace: Workspace, accept: bool) -> Iterator[Run]:
     """Of each pair that was disputed beforehand, accepting keeps the later fact, and rejecting the earlier."""
-    winners = [pair[accept] for pair in disputed_pairs(workspace.knowledge())]
+    winners = [pair[accept] for pair in disputed_pairs(workspace.reconcile_notes())]
     for run in workspace.runs.staged():
         yield decide(workspace, run, accept)
-    yield from _resolved(workspace, workspace.knowledge(), winners)
+    yield from _resolved(workspace, workspace.reconcile_notes(), winners)
 
 
 def _resolved(workspace: Workspace, knowledge: Knowledge, winners: list[Fact]) -> Iterator[Run]:
@@ -54,9 +54,7 @@ def _resolved(workspace: Workspace, knowledge: Knowledge, winners: list[Fact]) -
     for winner in winners:
         if (fact := knowledge.fact(winner.id)) and fact.status == "disputed":
             edits.resolve(knowledge, fact, at)
-    if knowledge.changes():
-        run = workspace.runs.new("resolve", [])
-        workspace.promote(knowledge, run)
+    if run := workspace.record(knowledge, "resolve"):
         yield run
 
 
@@ -64,7 +62,7 @@ def _waiting_fact(workspace: Workspace, name: str) -> str:
     try:
         fact = fact_named(knowledge_with_staged(workspace), name)
     except MemError:
-        fact = fact_named(workspace.knowledge(), name)  # A staged run may remove it.
+        fact = fact_named(workspace.reconcile_notes(), name)  # A staged run may remove it.
     if not (fact.disputes or any(_part(workspace, run, fact.id) for run in workspace.runs.staged())):
         raise MemError(f"Fact {fact.id} is neither staged nor disputed. `mem review` shows what is waiting.")
     return fact.id
@@ -74,6 +72,6 @@ def _part(workspace: Workspace, run: Run, fact_id: str) -> list[Operation]:
     """A note is folded whole, so naming any of its facts names the fold."""
     if (found := operations_for(run, fact_id)) or run.kind != "tidy":
         return found
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     path = knowledge.note_of(fact_id).path if knowledge.fact(fact_id) else ""
     return [op for op in run.operations if op.op == "fold" and f"{op.scope}/{op.topic}.md" == path]

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from core import clock, sentinels
 from core.errors import MemError
+from core.language.kinds import kind_of
 from core.language.nearest import Nearest
 from core.language.words import terms
 from core.notes.knowledge import Knowledge
@@ -20,18 +21,12 @@ from engine.compile.rules.claims import is_permission
 from engine.compile.rules.topics import topic_of
 from engine.store.apply.operations import apply
 from engine.store.edits import move_fact
-from engine.store.staging import Merged, stage
+from engine.store.staging import RunReport, stage
 from engine.store.workspace import Workspace
 from input.redact import MARK, redact
 
 MAX_LENGTH = 600
 USER_SESSION = "edit:remember"
-
-_CUES = (
-    ("rule", r"\b(?:always|never|don['’]?t|do not|must)\b|^(?:use|keep|avoid|run|write)\b"),
-    ("preference", r"\b(?:prefers?|i (?:like|hate|want)|rather)\b"),
-    ("decision", r"\b(?:decided|chose|agreed)\b"),
-)
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ def remember(workspace: Workspace, knowledge: Knowledge, said: Statement) -> tup
         raise MemError("The user deleted that from memory, so it was not stored again.")
     workspace.atoms.add([atom])
     if said.agent and not workspace.home.config["merge.autoPromote"]:
-        stage(workspace, run, Merged())
+        stage(workspace, run, RunReport())
         return fact, run
     if not said.agent:
         _as_asked(knowledge, fact, said)
@@ -87,7 +82,7 @@ def _atom(knowledge: Knowledge, said: Statement) -> Atom:
         )
     if said.agent and is_permission(text):
         raise MemError("Permission to push, post, delete or spend is never remembered. Ask the user each time.")
-    kind = said.kind or next((kind for kind, cue in _CUES if re.search(cue, text, re.IGNORECASE)), "fact")
+    kind = said.kind or kind_of(text)
     at, by = time_of_saying(knowledge), "agent" if said.agent else "edit"
     receipt = (
         Receipt("assistant", at, f"{slug(said.agent)}:mcp", text)

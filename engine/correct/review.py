@@ -12,7 +12,7 @@ from core.standing import last_said
 from core.types import Fact
 from engine.correct.undo import hold_in_place
 from engine.store.apply.operations import apply
-from engine.store.staging import Merged, promote_run, stage
+from engine.store.staging import RunReport, promote_run, stage
 from engine.store.workspace import Workspace
 
 
@@ -54,18 +54,18 @@ def decide(workspace: Workspace, run: Run, accept: bool, part: list[Operation] |
         described = [op for op in rest if op.op == "describe" and accept]
         decided = workspace.runs.new(run.kind, [*(part or ()), *described])
     if accept:
-        promote_run(workspace, decided, Merged())
+        promote_run(workspace, decided, RunReport())
     else:
         _reject(workspace, decided)
     if not is_whole:
         shutil.rmtree(workspace.runs.folder(run.id) / "notes", ignore_errors=True)
-        stage(workspace, replace(run, operations=rest), Merged())
+        stage(workspace, replace(run, operations=rest), RunReport())
     return decided
 
 
 def _reject(workspace: Workspace, run: Run) -> None:
     """An atom that is in the notes already, as after a recompile, keeps its fate."""
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     hold_in_place(workspace, knowledge, [op.target for op in run.operations if op.op in ("remove", "retract")])
     fates = workspace.atoms.fates()
     atoms = dict.fromkeys(

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from core import clock
+from core.language.claims import same_claim
 from core.language.nearest import Nearest
-from core.language.negation import is_negative
-from core.language.words import likeness, literals, terms
+from core.language.words import likeness, terms
+from core.notes import marks
 from core.notes.knowledge import Knowledge
-from core.notes.marks import APART
 from core.notes.note import UNFILED, Note
 from core.runs import Operation, Run
 from core.standing import is_the_users_word, last_said, user_statements
 from core.types import Fact
 from engine.recall.search.query import parse_query
 from engine.store.apply.filing import MAX_FACTS
-from engine.store.staging import Merged, stage
+from engine.store.staging import RunReport, stage
 from engine.store.workspace import Workspace
 
-TWIN_FACTS = 0.7
 TWIN_NOTES = 0.5
 
 _DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
@@ -32,19 +31,18 @@ _TIME_BOUND = (
 _DEADLINE = re.compile(
     r"(?i)\b(?:until|till|through|due(?: on| by)?|deadline is|expires on|ends on) (?:the )?([^.;]{3,24})"
 )
-_DENIAL = re.compile(r"(?i)\b(?:not|never|instead of|rather than|over|before|after)\b")
 
 
 def tidy(workspace: Workspace) -> Run | None:
     """Stages what has not been proposed before, whether that is still staged, was rejected or was undone."""
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     runs = filter(None, map(workspace.runs.get, workspace.runs.ids()))
     offered = {op for run in runs if run.kind == "tidy" and run.status != "promoted" for op in run.operations}
     operations = [op for scope in knowledge.scopes() for op in _proposals(knowledge, scope) if op not in offered]
     if not operations:
         return None
     run = workspace.runs.new("tidy", operations)
-    stage(workspace, run, Merged())
+    stage(workspace, run, RunReport())
     return run
 
 
@@ -83,12 +81,7 @@ def _joins(facts: list[Fact]) -> Iterator[Operation]:
 
 
 def _are_twins(keeper: Fact, other: Fact) -> bool:
-    """ "Use pnpm, not npm" and "Use npm, not pnpm" have the same words, so what leads must agree too."""
-    first, second = (terms(_DENIAL.split(fact.text)[0]) for fact in (keeper, other))
-    swapped = bool(_DENIAL.search(keeper.text) and first - second and second - first)
-    same_sense = is_negative(keeper.text) == is_negative(other.text) and literals(other.text) <= literals(keeper.text)
-    apart = other.id in dict(keeper.extra).get(APART, "")
-    return same_sense and not (swapped or apart) and likeness(terms(keeper.text), terms(other.text)) >= TWIN_FACTS
+    return not marks.are_apart(keeper, other) and same_claim(keeper.text, other.text)
 
 
 def _folds(notes: list[Note]) -> Iterator[Operation]:
@@ -98,7 +91,7 @@ def _folds(notes: list[Note]) -> Iterator[Operation]:
         names = sorted((terms(target.topic), terms(note.topic)), key=len)
         alike = likeness(words[target.path], words[note.path])
         twins = bool(names[0]) and (names[0] == names[1] or (names[0] < names[1] and alike >= TWIN_NOTES / 2))
-        movable = not any(note.user_keys) and not any(fact.placed for fact in note.live)
+        movable = not any(note.user_keys) and not any(marks.is_placed(fact) for fact in note.live)
         fits = len(target.live) + len(note.live) <= MAX_FACTS and not taken & {target.path, note.path}
         if (twins or alike >= TWIN_NOTES) and movable and fits:
             taken |= {target.path, note.path}

@@ -51,7 +51,7 @@ def run_numbered(runs: Runs, run_id: int) -> Run:
 
 
 def undo(workspace: Workspace, run: Run) -> Undone:
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     paths = {path for change in run.changes for path in (change.path_before, change.path_after) if path}
     if unreadable := sorted(paths & knowledge.unreadable.keys()):
         raise MemError(f"{knowledge.root / unreadable[0]} cannot be read, and the run changed it. Mend it first.")

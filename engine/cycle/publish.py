@@ -1,37 +1,37 @@
-"""What every command that changes the notes does around its work."""
+"""What follows every change to the notes, whoever made it."""
 
 import contextlib
 from collections.abc import Iterator
 
 from core.errors import MemError
 from core.home import Home
-from engine.cli.output import Console, complain
-from engine.connect.integrations import refresh_files
-from engine.recall.hooks import rebuild
+from engine.connect.integrations.blocks import refresh_files
+from engine.progress import Progress
+from engine.recall.hooks.rebuild import marked_busy, prebuild
 from engine.store.opening import open_workspace
 from engine.store.workspace import Workspace
 
 
-@contextlib.contextmanager
-def changing(home: Home) -> Iterator[Workspace]:
-    """Takes the lock. Afterwards the blocks in other tools' instruction files are brought up to date."""
-    with open_workspace(home, Console()) as workspace:
-        yield workspace
-    update_other_tools(home)
-
-
-def update_other_tools(home: Home) -> None:
-    for warning in refresh_files(home):
-        complain(warning)
+def publish(home: Home, progress: Progress) -> None:
+    """Bring what agents are handed up to the notes: other tools' instruction files, and the text of session starts."""
+    with contextlib.suppress(MemError):  # The command itself reports a home that cannot be read.
+        for problem in refresh_files(home):
+            progress.warn(problem)
+        prebuild(home)
 
 
 @contextlib.contextmanager
-def publishing(home: Home) -> Iterator[None]:
-    """However a run ends, what agents are handed follows the notes."""
-    with rebuild.changing(home):
+def publishing(home: Home, progress: Progress) -> Iterator[None]:
+    """Wraps work that takes the lock itself. A failure may come after the notes have changed, so it publishes too."""
+    with marked_busy(home):
         try:
             yield
         finally:
-            with contextlib.suppress(MemError):  # The run itself reports a home that cannot be read.
-                for problem in refresh_files(home):
-                    complain(problem)
+            publish(home, progress)
+
+
+@contextlib.contextmanager
+def changing(home: Home, progress: Progress) -> Iterator[Workspace]:
+    """How a command opens the home to change it."""
+    with publishing(home, progress), open_workspace(home, progress) as workspace:
+        yield workspace

@@ -3,40 +3,46 @@
 import contextlib
 import math
 import os
-from argparse import Namespace
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 from core.home import Home
 from engine import health
-from engine.cli.arguments import chooser_for
-from engine.cli.output import Console
+from engine.compile.models.choice import Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.pipeline import Pipeline
-from engine.cycle.publish import publishing
+from engine.cycle.publish import changing
+from engine.progress import Progress
 from engine.recall.hooks.rebuild import prebuild
-from engine.store.opening import open_workspace
 
 
-class _Prebuilding(Pipeline):
-    """A model can take minutes, and the next session should not wait that long to hear how the last one ended."""
+@dataclass(frozen=True)
+class Options:
+    """What a command was told about models."""
 
-    def extract(self, *args: Any, **options: Any) -> None:
-        prebuild(self.workspace.home)
-        super().extract(*args, **options)
+    backend: str | None = None
+    attended: bool = False
+    max_calls: int | None = None
+    fallback: str = "rules"
+    retry: bool = False
+    background: bool = False
+    deadline: float = math.inf  # No call starts after this reading of time.monotonic().
+
+    def chooser(self, home: Home, never_queue: bool = False) -> Chooser:
+        return Chooser(home, self.backend, self.attended, never_queue, self.fallback, self.background)
 
 
 @contextlib.contextmanager
 def running(
-    home: Home, args: Namespace, name: str, never_queue: bool = False, deadline: float = math.inf
+    home: Home, options: Options, progress: Progress, name: str, never_queue: bool = False
 ) -> Iterator[Pipeline]:
-    console = Console()
     for warning in home.config.warnings:
-        console.warn(warning)
-    with publishing(home), open_workspace(home, console) as workspace:
-        gateway = Gateway(home, console, args.max_calls, deadline)
-        pipeline = _Prebuilding(workspace, chooser_for(home, args, never_queue), gateway, os.getcwd())
-        with pipeline.running(f"{name} {args.backend}"):
+        progress.warn(warning)
+    with changing(home, progress) as workspace:
+        gateway = Gateway(home, progress, options.max_calls, options.deadline)
+        # A model can take minutes, and the next session should not wait that long to hear how the last one ended.
+        pipeline = Pipeline(workspace, options.chooser(home, never_queue), gateway, os.getcwd(), lambda: prebuild(home))
+        with pipeline.running(f"{name} {options.backend}"):
             yield pipeline
         if gateway.limit:
             health.record_limit(home, str(gateway.limit), gateway.limit.until)

@@ -8,12 +8,15 @@ from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json
 from core.home import Home
-from core.notes.knowledge import Knowledge, note_paths
+from core.notes.knowledge import Knowledge
+from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
-from core.projects import GENERAL, Projects, scope_of
+from core.projects import GENERAL, Projects
 from core.text import clean, count, shorten
-from engine.connect.integrations import refresh_files
+from engine.correct.placing import place_at
 from engine.correct.remember import Statement, remember
+from engine.cycle.publish import changing
+from engine.progress import Progress
 from engine.recall.brief import brief, hit_line
 from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places, reading, wording
@@ -21,7 +24,6 @@ from engine.recall.search.corpus import Filters
 from engine.recall.search.find import search
 from engine.recall.search.names import note_named
 from engine.recall.search.opening import with_index
-from engine.store.opening import open_workspace
 
 LONGEST = 12_000  # Characters in one answer.
 RECEIPTS = 4
@@ -82,12 +84,10 @@ class Tools:
         return _fenced(lines) if lines else "No session is stored for this project."
 
     def remember(self, text: str, kind: str | None = None) -> str:
-        with open_workspace(self._home) as workspace:
-            project = None if places.is_no_workplace(self._folder) else workspace.projects.resolve(self._folder)
-            said = Statement(text, scope_of(project) if project else GENERAL, project, kind, self.client)
-            fact, run = remember(workspace, workspace.knowledge(), said)
-            workspace.projects.save()
-        refresh_files(self._home)
+        with changing(self._home, Progress()) as workspace:
+            scope, project = place_at(workspace, self._folder, GENERAL)  # Only the user speaks for every project.
+            said = Statement(text, scope, project, kind, self.client)
+            fact, run = remember(workspace, workspace.reconcile_notes(), said)
         if run.status == "staged":
             return f"Staged as run {run.id}. It waits for the user's review."
         if fact.disputes:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from core.files import Json
 from core.home import Home
+from core.language.negation import is_negative
 from core.projects import Projects, scope_of
 from core.repository import find_repository
 
@@ -18,7 +19,7 @@ _EXTENSIONS = frozenset(
 )
 _PATH = r"(?<![\w./~$%*<>{}:@\\-])(?:\./)?((?:[\w.-]+/)*[\w-][\w.-]*\.(\w+))(?![\w/*])"
 _NOT_WALKED = {".git", "node_modules", "__pycache__", ".venv", "venv", ".tox", ".mypy_cache"}
-_DENIES = r"(?i)\b(?:never|not|no|removed|deleted|generate[sd]?|creates?|writes?)\b|n['’]t\b"
+_MADE_OR_REMOVED = r"(?i)\b(?:removed|deleted|generate[sd]?|creates?|writes?)\b"
 
 
 class LostFiles:
@@ -34,7 +35,7 @@ class LostFiles:
             return []
         named = [path for path, extension in re.findall(_PATH, text) if _is_a_file(path, extension)]
         lost = [path for path in dict.fromkeys(named) if not os.path.lexists(os.path.join(self._top, path))]
-        if not lost or re.search(_DENIES, text) or self._paths is None:
+        if not lost or is_negative(text) or re.search(_MADE_OR_REMOVED, text) or self._paths is None:
             return []
         return [path for path in lost if f"/{path.lower()}\n" not in self._paths]
 

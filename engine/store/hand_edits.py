@@ -6,13 +6,15 @@ from core import clock
 from core.errors import MemError
 from core.files import Json
 from core.home import Home
+from core.notes import marks
+from core.notes.folding import fold_note
 from core.notes.index import INDEX
-from core.notes.knowledge import Knowledge, note_paths
-from core.notes.markdown import unescape
-from core.notes.note import UNFILED, Note, scope_of_path
+from core.notes.knowledge import Knowledge
+from core.notes.listing import note_paths
+from core.notes.note import UNFILED, scope_of_path
 from core.projects import Projects, scope_of
 from core.tombstones import Tombstone
-from core.types import PLACED, Anchor
+from core.types import Anchor
 
 
 def notes_are_missing(home: Home, ledger: Json) -> bool:
@@ -42,7 +44,7 @@ def record_deletions(knowledge: Knowledge, ledger: Json) -> None:
         gone.update({fact.id: (note.path, hashed, tuple(fact.anchors)) for fact, hashed in left})
     for fact_id, (path, hashed, anchors) in gone.items():
         if fact_id not in knowledge.tombstones.by_id:
-            knowledge.bury(Tombstone(fact_id, "deleted", clock.now(), hashed, scope_of_path(path), anchors))
+            knowledge.add_tombstone(Tombstone(fact_id, "deleted", clock.now(), hashed, scope_of_path(path), anchors))
     for _, fact in knowledge.facts():
         # Deleting one side of a dispute settles it. The other side may also be in a note that cannot be read.
         standing = tuple(other for other in fact.disputes if other not in knowledge.tombstones.by_id)
@@ -57,8 +59,8 @@ def record_moves(knowledge: Knowledge, ledger: Json) -> None:
         path = written.get(fact.id, note.path)
         # Another machine's merge files facts too, and leaves no topic on them.
         filed = path == f"{note.scope}/{UNFILED}.md" and not fact.topic
-        if path != note.path and not (filed or fact.placed or path in knowledge.unreadable):
-            knowledge.put(replace(fact, topic="", section="", extra=(*fact.extra, PLACED)))
+        if path != note.path and not (filed or marks.is_placed(fact) or path in knowledge.unreadable):
+            knowledge.put(marks.marked(replace(fact, topic="", section=""), marks.PLACED))
 
 
 def follow_projects(knowledge: Knowledge, projects: Projects) -> None:
@@ -69,19 +71,4 @@ def follow_projects(knowledge: Knowledge, projects: Projects) -> None:
             continue
         for note in knowledge.notes_in(scope):
             if f"{scope_of(new)}/{note.topic}.md" not in knowledge.unreadable:
-                _move_note(knowledge, note, new)
-
-
-def _move_note(knowledge: Knowledge, note: Note, project: str | None) -> None:
-    target, layout = knowledge.open_note(scope_of(project), note.topic, project, note.title), list(note.body)
-    is_new = target.is_empty
-    for fact in list(note.facts.values()):
-        knowledge.put(fact, target, unescape(note.section_of(fact.id)))
-    if is_new:
-        target.body, target.keywords, target.bom, target.newline = layout, note.keywords, note.bom, note.newline
-    elif typed := "\n".join(line for line in note.body if isinstance(line, str) and line != f"# {note.title}").strip():
-        target.body += ["", *typed.split("\n")]
-    if not any(target.user_keys):  # Two sets could hold one key twice, so otherwise they stay where they are.
-        target.user_keys, note.user_keys = note.user_keys, []
-    note.body.clear()
-    knowledge.touched.add(note.path)
+                fold_note(knowledge, note, knowledge.open_note(scope_of(new), note.topic, new, note.title))

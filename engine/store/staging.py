@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from core.atoms import Fate
+from core.notes import marks
 from core.notes.knowledge import Knowledge
-from core.notes.marks import NEW, with_compare_mark
 from core.notes.note import scope_of_path
 from core.runs import Run
 from engine.store.apply.operations import apply
@@ -15,7 +15,7 @@ UNUSUAL = ((10, 0.3), (4, 0.75))  # A run waits for review if it retires more th
 
 
 @dataclass
-class Merged:
+class RunReport:
     run: Run | None = None
     fates: list[Fate] = field(default_factory=list)
     withdrawn: int = 0
@@ -25,15 +25,15 @@ class Merged:
     failures: list[str] = field(default_factory=list)
 
 
-def stage(workspace: Workspace, run: Run, report: Merged) -> None:
+def stage(workspace: Workspace, run: Run, report: RunReport) -> None:
     knowledge = knowledge_with_staged(workspace)
     _apply(workspace, knowledge, run, report)
     workspace.runs.stage(run, knowledge.rendered())
 
 
-def promote_run(workspace: Workspace, run: Run, report: Merged, guarded: bool = False) -> None:
+def promote_run(workspace: Workspace, run: Run, report: RunReport, guarded: bool = False) -> None:
     """Applies the run to the notes as they are now, however they have changed since it was proposed."""
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     _mark_latecomers(workspace, knowledge, run)
     live = Counter(note.scope for note, fact in knowledge.facts() if fact.live)
     _apply(workspace, knowledge, run, report)
@@ -46,7 +46,7 @@ def promote_run(workspace: Workspace, run: Run, report: Merged, guarded: bool = 
 
 def knowledge_with_staged(workspace: Workspace) -> Knowledge:
     """The notes as they would be if every staged run were adopted."""
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     for run in workspace.runs.staged():
         apply(knowledge, run.operations, workspace.home.config["merge.newNoteThreshold"])
     return knowledge
@@ -59,12 +59,12 @@ def _mark_latecomers(workspace: Workspace, knowledge: Knowledge, run: Run) -> No
     added = [change.after for other in later for change in other.changes if change.after and not change.before]
     for fact in filter(None, (knowledge.fact(fact.id) for fact in added)):
         if fact.live and knowledge.note_of(fact.id).scope in scopes:
-            knowledge.put(with_compare_mark(fact, NEW))
+            knowledge.put(marks.marked(fact, marks.COMPARE, marks.NEW))
     if knowledge.touched:
         workspace.promote(knowledge)
 
 
-def _apply(workspace: Workspace, knowledge: Knowledge, run: Run, report: Merged) -> None:
+def _apply(workspace: Workspace, knowledge: Knowledge, run: Run, report: RunReport) -> None:
     before = {fact.id: fact.status for _, fact in knowledge.facts()}
     report.run = run
     report.fates = apply(knowledge, run.operations, workspace.home.config["merge.newNoteThreshold"], run.id)

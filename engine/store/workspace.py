@@ -1,4 +1,4 @@
-"""A locked home with its stores open. Everything that writes goes through here."""
+"""A locked home with its stores open. Every change to the notes is promoted through it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,8 +24,8 @@ class Workspace:
     projects: Projects
     runs: Runs
 
-    def knowledge(self) -> Knowledge:
-        """The notes as they are now, once any hand edits and deletions have been recorded."""
+    def reconcile_notes(self) -> Knowledge:
+        """Records any hand edits and deletions, which writes, and returns the notes as they then are."""
         ledger = read_ledger(self.home)
         require_notes(self.home, ledger)
         knowledge = read_between_saves(self.home, ledger)
@@ -41,3 +41,9 @@ class Workspace:
 
     def promote(self, knowledge: Knowledge, run: Run | None = None, fates: Sequence[Fate] = ()) -> None:
         promote(self.home, knowledge, self.evidence.documents(), run, fates)
+
+    def record(self, knowledge: Knowledge, kind: str) -> Run | None:
+        """Promote changes that were made in memory, as a run if any fact changed."""
+        run = self.runs.new(kind, []) if knowledge.changes() else None
+        self.promote(knowledge, run)
+        return run

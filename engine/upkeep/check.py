@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from core import state_files
 from core.atoms import Atoms
 from core.errors import Damaged, MemError
 from core.evidence import Evidence
@@ -19,14 +20,14 @@ from engine.store.damage.finding import find_damage
 from engine.store.hand_edits import require_notes
 
 _UNDER_WAY = (
-    ("journal.json", "promotion", "merge"),
-    ("forgetting.json", "forget", "merge"),
-    ("repairing.json", "repair", "check --repair"),
+    (state_files.JOURNAL, "promotion", "merge"),
+    (state_files.FORGETTING, "forget", "merge"),
+    (state_files.REPAIRING, "repair", "check --repair"),
 )
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckReport:
     problems: list[str]
     notes: int
     facts: int
@@ -34,9 +35,9 @@ class Checked:
     elsewhere: int  # Receipts whose conversation is not on this machine.
 
 
-def check(home: Home) -> Checked:
+def check(home: Home) -> CheckReport:
     if damaged := [str(Damaged(f"state/{damage.name}")) for damage in find_damage(home)]:
-        return Checked(damaged, 0, 0, 0, 0)  # Every other check reads those files.
+        return CheckReport(damaged, 0, 0, 0, 0)  # Every other check reads those files.
     require_notes(home, read_ledger(home))
     knowledge = Knowledge(home.knowledge)
     problems = [f"knowledge/{path}: {cause}." for path, cause in knowledge.unreadable.items()]
@@ -44,8 +45,8 @@ def check(home: Home) -> Checked:
         Tombstones(home.knowledge)
     except MemError as error:
         problems.append(str(error))
-    for name, what, fix in _UNDER_WAY:
-        if (home.state / name).exists():
+    for journal, what, fix in _UNDER_WAY:
+        if home.file(journal).exists():
             problems.append(f"A {what} was cut short. Run `{fix}` to finish it.")
     receipts = elsewhere = 0
     is_expected = _expected_here(home)
@@ -64,12 +65,12 @@ def check(home: Home) -> Checked:
                 problems.append(f"{where}: no receipt holds {', '.join(missing)}.")
         problems += _index_problems(home, knowledge, evidence)
     problems += _fate_problems(home)
-    return Checked(problems, len(knowledge.notes), sum(1 for _ in knowledge.facts()), receipts, elsewhere)
+    return CheckReport(problems, len(knowledge.notes), sum(1 for _ in knowledge.facts()), receipts, elsewhere)
 
 
 def lost_turns(home: Home) -> set[str]:
     """Those of which a repair found no copy."""
-    return set(read_json(home.state / "lost.json").get("turns", ()))
+    return set(read_json(home.file(state_files.LOST)).get("turns", ()))
 
 
 def receipts_without_turns(home: Home, knowledge: Knowledge, evidence: Evidence) -> list[Receipt]:
@@ -101,7 +102,7 @@ def _index_problems(home: Home, knowledge: Knowledge, evidence: Evidence) -> Ite
         yield "knowledge/index.md is missing. Run `merge` to write it again."
         return
     # The index lags behind a hand edit until the next merge, and that is no fault.
-    ledger = home.derived / "ledger.json"  # Each promotion writes it after the notes.
+    ledger = home.file(state_files.LEDGER)  # Each promotion writes it after the notes.
     promoted = (ledger if ledger.exists() else index).stat().st_mtime_ns
     edited = any((home.knowledge / path).stat().st_mtime_ns > promoted for path in knowledge.notes)
     deleted = any(path not in knowledge.notes for path in read_ledger(home))

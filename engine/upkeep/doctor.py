@@ -18,10 +18,10 @@ from core.settings import COMPILING_PHASES
 from core.text import count, shorten
 from engine import health
 from engine.compile.models.choice import Chooser
-from engine.connect import integrations
 from engine.connect.install import schedule
 from engine.connect.install.changes import output_of
 from engine.connect.install.claude_code import registered_server
+from engine.connect.integrations import setup as integrations
 
 OK, WARN, FAIL = "ok", "warn", "fail"
 PURGE_NOTICE_DAYS = 7

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from core import clock
+from core import clock, state_files
 from core.atoms import Atoms
 from core.evidence import Evidence
 from core.files import dumps, parse_line, read_cache, read_lines, write_atomic, write_json
@@ -25,24 +25,10 @@ from engine.store.workspace import Workspace
 from engine.upkeep.check import lost_turns, receipts_without_turns
 from engine.upkeep.repair_atoms import restore_atoms, restore_fates
 
-# What the user should know or do once a file is gone, by the start of its name.
-_CONSEQUENCES = {
-    "journal.json": "A run was cut short. If facts are missing, `recompile --adopt` finds them again.",
-    "forgetting.json": "It held text to be erased, so no copy was kept. Run that `forget` again.",
-    "derived/ledger.json": "A note that you deleted since the last run has no tombstones, and can come back.",
-    "derived/atoms/reads": "The turns that its lost lines covered will be read again.",
-    "derived/atoms/": "`recompile --adopt` finds again any claim that had not been merged.",
-    "derived/runs/": "That run cannot be undone. If it was staged, the next merge takes up its claims.",
-    "derived/answers/": "The model is asked again if that answer is needed.",
-    "usage.json": "Today's calls were counted again from the stored answers.",
-    "integrations.json": "Run `integrations setup` again for each agent.",
-    "shared.json": "`share withdraw` now knows your facts only by their author.",
-}
-
 
 def repair(home: Home, progress: Progress) -> Iterator[str]:
     """Says what was done. What is still to be rebuilt is on record, so one that was cut short can be run again."""
-    record = home.state / "repairing.json"
+    record = home.file(state_files.REPAIRING)
     with locked(home):
         found, earlier = list(find_damage(home)), read_cache(record)
         written = {damage.name: damage.path.stat().st_mtime for damage in found}
@@ -58,12 +44,12 @@ def repair(home: Home, progress: Progress) -> Iterator[str]:
 
 def _rebuild(workspace: Workspace, written: dict[str, float]) -> Iterator[str]:
     """`written` has each damaged file, and when it last changed."""
-    if "projects.json" in written:
+    if state_files.PROJECTS.path in written:
         _restore_projects(workspace)
-    if any(name.startswith(("captured.json", "inbox/")) for name in written):
+    if any(name.startswith((state_files.CAPTURED.path, "inbox/")) for name in written):
         _queue_again(workspace.home, written)
     yield from restore_atoms(workspace)
-    if "derived/atoms/fates.jsonl" in written:
+    if state_files.FATES.path in written:
         restore_fates(workspace)
     yield from _restore_turns(workspace, {Path(name).stem for name in written if name.startswith("evidence/")})
 
@@ -72,7 +58,7 @@ def _set_aside(home: Home, damage: Damage) -> str:
     if damage.name.startswith("cache/"):
         return f"Deleted state/{damage.name}, which is built again when it is needed."
     aside = home.damaged / f"{clock.now().replace(':', '')}-{damage.name.replace('/', '-')}"
-    if damage.name != "forgetting.json":
+    if damage.name != state_files.FORGETTING.path:
         write_atomic(aside, damage.path.read_bytes())
     _forestall(home, damage)
     if content := _replacement(home, damage):
@@ -80,20 +66,22 @@ def _set_aside(home: Home, damage: Damage) -> str:
     else:
         damage.path.unlink()
     what = f"Set state/{damage.name} aside as {aside}." if aside.exists() else f"Deleted state/{damage.name}."
-    return " ".join([what, *[text for start, text in _CONSEQUENCES.items() if damage.name.startswith(start)][:1]])
+    return f"{what} {state_files.entry_for(damage.name).if_lost}".strip()
 
 
 def _forestall(home: Home, damage: Damage) -> None:
-    if damage.name == "journal.json":  # The notes may be half written, and a fact in transit is not a deletion.
-        (home.derived / "ledger.json").unlink(missing_ok=True)
-    elif damage.name == "forgetting.json":  # So that every tombstone is applied again.
-        (home.state / "forgotten.json").unlink(missing_ok=True)
+    if (
+        damage.name == state_files.JOURNAL.path
+    ):  # The notes may be half written, and a fact in transit is not a deletion.
+        home.file(state_files.LEDGER).unlink(missing_ok=True)
+    elif damage.name == state_files.FORGETTING.path:  # So that every tombstone is applied again.
+        home.file(state_files.FORGOTTEN).unlink(missing_ok=True)
 
 
 def _replacement(home: Home, damage: Damage) -> str | bytes:
-    if damage.name == "format":
+    if damage.name == state_files.FORMAT.path:
         return f"{FORMAT}\n"
-    if damage.name == "usage.json":  # Or damage would lift the daily cap.
+    if damage.name == state_files.USAGE.path:  # Or damage would lift the daily cap.
         calls = sum(date.fromtimestamp(path.stat().st_mtime) == date.today() for path in home.answers.glob("*.json"))
         return dumps({date.today().isoformat(): {"calls": calls, "remoteCalls": calls}}) + "\n"
     if damage.path.name == "run.json" and damage.path.parent.name.isdecimal():  # Its number stays taken.
@@ -122,10 +110,10 @@ def _restore_projects(workspace: Workspace) -> None:
 
 def _queue_again(home: Home, written: dict[str, float]) -> None:
     """Queue what a lost pointer stood for, and what changed since the last cycle. Older history stays unread."""
-    inbox, since = Inbox(home), written.get("captured.json", math.inf)
+    inbox, since = Inbox(home), written.get(state_files.CAPTURED.path, math.inf)
     if since < math.inf:
         capture.capture(home)
-        since = min([since, *(path.stat().st_mtime for path in home.state.glob("health.json"))])
+        since = min([since, *(path.stat().st_mtime for path in home.state.glob(state_files.HEALTH.path))])
     for entry in capture.history_files(home):
         path = Path(entry.path).resolve()
         if f"inbox/{inbox.file_for(path).name}" in written or entry.stat().st_mtime >= since:
@@ -135,7 +123,7 @@ def _queue_again(home: Home, written: dict[str, float]) -> None:
 def _restore_turns(workspace: Workspace, damaged: set[str]) -> Iterator[str]:
     """Read again the transcripts that lost turns came from, and put on record those that are gone for good."""
     home, evidence = workspace.home, workspace.evidence
-    missing = receipts_without_turns(home, workspace.knowledge(), evidence)
+    missing = receipts_without_turns(home, workspace.reconcile_notes(), evidence)
     names = damaged | {receipt.session.partition(":")[2] for receipt in missing}
     history = (Path(entry.path).resolve() for entry in capture.history_files(home)) if names else ()
     if files := [path for path in history if any(len(name) > 7 and name in str(path) for name in names)]:
@@ -144,7 +132,7 @@ def _restore_turns(workspace: Workspace, damaged: set[str]) -> Iterator[str]:
         if turns := ingest_files(workspace, files).turns:
             yield f"Read {count(turns, 'turn')} again from the agents' own transcripts."
     if gone := {receipt.turn for receipt in missing if not evidence.locate(receipt.turn)}:
-        write_json(home.state / "lost.json", {"turns": sorted(lost_turns(home) | gone)})
+        write_json(home.file(state_files.LOST), {"turns": sorted(lost_turns(home) | gone)})
         yield (
             f"Found no copy of {count(len(gone), 'turn')} that facts cite. The facts and their quotes stay. "
             "If you have the transcript, name it to `backfill`."

@@ -32,7 +32,7 @@ def restore_atoms(workspace: Workspace) -> Iterator[str]:
 
 def restore_fates(workspace: Workspace) -> None:
     """An atom that lost its fate looks pending, and what was rejected or undone must not be merged after all."""
-    atoms, knowledge = workspace.atoms, workspace.knowledge()
+    atoms, knowledge = workspace.atoms, workspace.reconcile_notes()
     settled, last = atoms.fates(), {op.atom: (run, op) for run, op in _operations(workspace)}
     fates = []
     for atom in (atom for atom in atoms.all().values() if atom.id not in settled):

@@ -9,7 +9,6 @@ from core.text import digest
 from core.types import Session, Turn
 from input.dates import any_time
 from input.handlers.common import ROLES, branch, dig, string, texts, unknown_layout
-from input.json_stream import values
 from input.source import Source
 
 _SIGNATURE = re.compile(r'"mapping"\s*:\s*\{')
@@ -29,7 +28,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Session]:
     misshapen = understood = 0
-    for chat in values(source):
+    for chat in source.values():
         mapping = dig(chat, "mapping")
         nodes = (
             {name: node for name, node in mapping.items() if isinstance(node, dict)}

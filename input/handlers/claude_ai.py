@@ -7,7 +7,6 @@ from core.text import digest
 from core.types import Session
 from core.vocabulary import Role
 from input.handlers.common import branch, dig, objects, say, string, texts, unknown_layout, without_elements
-from input.json_stream import values
 from input.source import Source
 
 _SPEAKERS: dict[str, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
@@ -20,7 +19,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Session]:
     misshapen = understood = 0
-    for chat in values(source):
+    for chat in source.values():
         messages = objects(chat, "chat_messages")
         if any(string(m, "sender") in _SPEAKERS and ("text" in m or "content" in m) for m in messages):
             understood += 1

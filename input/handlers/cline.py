@@ -9,7 +9,6 @@ from input.copies import COPY
 from input.database import json_cell
 from input.dates import any_time
 from input.handlers.common import dig, inside, objects, say, string, texts, unknown_layout, without_elements
-from input.json_stream import values
 from input.source import Source
 
 _UI, _API = "ui_messages.json", "api_conversation_history.json"
@@ -43,7 +42,7 @@ def read(source: Source) -> Iterator[Session]:
     if dig(item, "parentTaskId"):
         return  # Its prompt was written by the parent task's model.
     session = Session("roo" if item or "roo-cline" in str(source.path) else "cline", name)
-    for number, message in enumerate(objects(list(values(source)))):
+    for number, message in enumerate(objects(list(source.values()))):
         if is_ui:
             _ui_message(session, message, number)
         else:

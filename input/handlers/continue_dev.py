@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from core.types import Session
 from input.handlers.common import ROLES, dig, folder_of, objects, say, string, text_of, unknown_layout
-from input.json_stream import document
 from input.source import Source
 
 
@@ -13,7 +12,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Session]:
-    chat = document(source)
+    chat = source.document()
     folder, title = folder_of(string(chat, "workspaceDirectory")), string(chat, "title") or None
     session = Session("continue", string(chat, "sessionId") or source.path.stem, cwd=folder, title=title)
     listed = (entry for entry in objects(source.json_near("sessions.json")) if entry.get("sessionId") == session.id)

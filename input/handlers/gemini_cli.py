@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from core.files import Json
 from core.types import Session
 from input.handlers.common import dig, objects, say, string, texts, unknown_layout, without_elements
-from input.json_stream import document
 from input.source import Source
 
 _NOT_SPEECH = ("I ran the following shell command:", "System: Please continue.", "This is the Gemini CLI. We are")
@@ -22,7 +21,7 @@ def claims(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Session]:
     whole = "messages" in source.keys and source.opener == "{"
-    header, messages, rewinds = _replayed([document(source)] if whole else source.records())
+    header, messages, rewinds = _replayed([source.document()] if whole else source.records())
     if header.get("kind") == "subagent":
         return
     if messages and not any(message.get("type") in _KINDS and "content" in message for message in messages.values()):

@@ -10,7 +10,6 @@ from core.types import Session, Turn
 from input.dates import any_time
 from input.handlers.common import dig, objects, string, unknown_layout
 from input.html_text import html_text
-from input.json_stream import values
 from input.source import NotHistory, Source
 
 PAUSE_MINUTES = 30  # A longer pause starts a new session.
@@ -73,7 +72,7 @@ def read(source: Source) -> Iterator[Session]:
 
 
 def _from_json(source: Source) -> Iterator[_Exchange]:
-    for entry in values(source):
+    for entry in source.values():
         if _PRODUCT.search(f"{dig(entry, 'header')} {dig(entry, 'products')}"):
             reply = "\n\n".join(html_text(string(item, "html")) for item in objects(entry, "safeHtmlItem"))
             yield _Exchange(string(entry, "title"), any_time(entry.get("time")), reply)

@@ -12,7 +12,6 @@ from core.vocabulary import Role
 from input.dates import any_time
 from input.handlers.claude_code_speech import prompt_speech
 from input.handlers.common import dig, folder_of, string, text_of, without_elements
-from input.json_stream import values
 from input.source import Source, UnknownLayout
 
 MAX_DEPTH = 12
@@ -81,7 +80,7 @@ def fields_of(mapping: Json) -> Fields:
 def top_values(source: Source) -> Iterable[Any]:
     """Lines are read as a log, in which one may be torn."""
     is_log = source.opener == "{" and re.match(r"\s*\{.*\}[ \t]*[\r\n]", source.head)
-    return source.records() if is_log else values(source) if source.opener else ()
+    return source.records() if is_log else source.values() if source.opener else ()
 
 
 def sessions_in(source: Source, fields: Fields) -> Iterator[Session]:

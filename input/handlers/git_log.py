@@ -1,19 +1,18 @@
 """A repository's commit messages, read only when its `.git` is named. Others wrote them, so they are documents."""
 
-import os
 import re
-import shutil
-import subprocess
 from collections.abc import Iterator
 
 from core.clock import parse_time
 from core.errors import Unreadable
+from core.git import MISSING, run_git
 from core.text import count, digest
 from core.types import Session, Turn
 from input.source import Source
 
 AGENT = "git"
 MAX_COMMITS = 5000
+LOG_SECONDS = 120
 
 _OPTIONS = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z", "--format=%at%n%an%n%B")
 _BOT = re.compile(r"(?i)\[bot\]|\b(?:dependabot|renovate|github-actions|semantic-release)\b")
@@ -49,11 +48,9 @@ def read(source: Source) -> Iterator[Session]:
 
 
 def _log(source: Source) -> str:
-    if not (git := shutil.which("git")):
+    code, out, errors = run_git(source.path.parent, ["log", f"-{MAX_COMMITS}", *_OPTIONS], LOG_SECONDS)
+    if code == MISSING:
         raise Unreadable("git is not installed, and its log cannot be read without it")
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = [git, "-C", str(source.path.parent), "log", f"-{MAX_COMMITS}", *_OPTIONS]
-    done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, env=environment)
-    if done.returncode:
-        raise Unreadable(f"git log failed ({' '.join(done.stderr.decode('utf-8', 'replace').split())[:200]})")
-    return done.stdout.decode("utf-8", "replace")
+    if code:
+        raise Unreadable(f"git log failed ({' '.join(errors.decode('utf-8', 'replace').split())[:200]})")
+    return out.decode("utf-8", "replace")

@@ -7,7 +7,6 @@ from pathlib import Path
 from core.files import Json
 from core.types import Session
 from input.handlers.common import ROLES, dig, objects, say, string
-from input.json_stream import document
 from input.source import Source
 
 _SESSION_ID = re.compile(r'"id"\s*:\s*"ses_')
@@ -19,7 +18,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Session]:
-    whole = document(source)
+    whole = source.document()
     info = whole.get("info", whole)
     if info.get("parentID"):
         return
@@ -53,4 +52,4 @@ def _stored(path: Path, session: str) -> Iterator[Json]:
     storage = path.parent.parent.parent
     for file in sorted((storage / "message" / Path(session).name).glob("*.json")):
         parts = sorted((storage / "part" / file.stem).glob("*.json"))
-        yield {"info": document(Source(file)), "parts": [document(Source(part)) for part in parts]}
+        yield {"info": Source(file).document(), "parts": [Source(part).document() for part in parts]}

@@ -8,7 +8,6 @@ from core.files import Json
 from core.text import digest
 from core.types import Session
 from input.handlers.common import dig, folder_of, objects, say, string, unknown_layout
-from input.json_stream import document
 from input.source import Source
 
 _BUTTON = re.compile(r'@\w+ (?:Try Again|Continue(?:: ".*")?|Enable: ".*"|Pause)')
@@ -22,7 +21,7 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Session]:
-    chat = _patched(source.records()) if "v" in source.keys else document(source)
+    chat = _patched(source.records()) if "v" in source.keys else source.document()
     requests = objects(chat, "requests")
     if not isinstance(dig(chat, "requests"), list) or (requests and not any("message" in r for r in requests)):
         raise unknown_layout("Copilot Chat")

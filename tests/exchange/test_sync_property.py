@@ -83,7 +83,7 @@ class World:
             machine.read(self.random.choice(self.transcripts)[0])
 
     def edit(self, machine, fact):
-        text = f"{fact['text'].split(' Checked')[0]} Checked in week {self.number}."
+        text = f"{fact['text'].split(' Support')[0]} Support in week {self.number}."
         machine.edit(fact, text)
         self.reworded.add(fact["text"])
         self.said[text] = set()

@@ -233,7 +233,7 @@ class TheIndex(Searching):
         command = [sys.executable, "-X", "importtime", REPO / "mem.py", "search", "staging"]
         done = subprocess.run(command, env=self.env, cwd=self.project, capture_output=True, encoding="utf-8")
         self.assertIn(OLD, done.stdout)
-        self.assertNotRegex(done.stderr, r"core\.evidence|core\.notes|dataclasses")
+        self.assertNotRegex(done.stderr, r"core\.evidence|core\.notes\.(?!listing)|dataclasses")
 
     def test_an_empty_home_has_no_hits_and_is_not_created(self):
         for command in (("search", "x"), ("context", "x"), ("sessions",), ("show",), ("log",), ("review",)):

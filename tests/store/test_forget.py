@@ -158,7 +158,8 @@ class Forgetting(Asking):
             if not self.killed_at(write, "forget", fact, "--yes"):
                 break
             began = (self.home / "state/forgetting.json").exists()
-            self.mem(*(("adopt",) if began and write % 2 else ("forget", fact, "--yes")))
+            done = not began and (self.knowledge / f".tombstones/{fact}.json").exists()  # Killed while publishing.
+            self.mem(*(("adopt",) if done or (began and write % 2) else ("forget", fact, "--yes")))
             self.assert_gone()
             self.assertEqual(self.texts(), [text for text in texts if "door" not in text])
         self.assertTrue(10 < write < 199)

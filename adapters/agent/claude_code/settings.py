@@ -1,4 +1,4 @@
-"""Our hooks in the user's settings.json. Every other byte of that file stays as it is."""
+"""Our hooks in the user's settings.json."""
 
 import json
 import re
@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from adapters.agent.claude_code import config_folder
+from adapters.agent.wiring import Part, hook
 from core.errors import MemError
 from core.files import Json, read_text
-from core.jsonc_edit import with_value, without
+from core.hook_events import events_of
 
-EVENTS = {"SessionStart": "session-start", "SessionEnd": "session-end", "PreCompact": "pre-compact"}
+EVENTS = events_of("claude-code")
 RETENTION_DAYS = 30
 
 _OURS = re.compile(r"mem\.py['\"]? hook claude-code ")
@@ -44,27 +45,16 @@ def has_plugin(settings: Json) -> bool:
 def our_commands(settings: Json) -> dict[str, str]:
     """By event."""
     groups = ((event, group) for event in EVENTS for group in settings.get("hooks", {}).get(event, []))
-    return {event: hook["command"] for event, group in groups for hook in _hooks_in(group) if _is_ours(hook)}
+    return {event: each["command"] for event, group in groups for each in _hooks_in(group) if _is_ours(each)}
 
 
-def with_hooks(text: str, program: str) -> str:
-    for event, name in EVENTS.items():
-        # Python exits 2 if the script is gone, and to the client a 2 means "block this".
-        command = f"{program} hook claude-code {name} || exit 1"
-        settings = json.loads(text) if text.strip() else {}
-        if our_commands(settings).get(event) != command:
-            ours = {"hooks": [{"type": "command", "command": command, "timeout": 30}]}
-            text = with_value(text, ["hooks", event], [*_others(settings.get("hooks", {}).get(event, [])), ours])
-    return text
-
-
-def without_hooks(text: str) -> str:
-    settings = json.loads(text) if text.strip() else {}
-    events = our_commands(settings)
-    for event in events:
-        others = _others(settings["hooks"][event])
-        text = with_value(text, ["hooks", event], others) if others else without(text, ["hooks", event])
-    return without(text, ["hooks"]) if events and not json.loads(text)["hooks"] else text
+def hook_parts(program: str) -> dict[str, Part]:
+    """By event. Python exits 2 if the script is gone, and to the client a 2 means "block this"."""
+    commands = {event: f"{program} hook claude-code {name} || exit 1" for event, name in EVENTS.items()}
+    return {
+        event: hook(settings_file(), event, {"hooks": [{"type": "command", "command": command, "timeout": 30}]})
+        for event, command in commands.items()
+    }
 
 
 def same_settings(one: str, other: str) -> bool:
@@ -80,21 +70,10 @@ def same_settings(one: str, other: str) -> bool:
         return False
 
 
-def _others(groups: list[Any]) -> list[Any]:
-    kept = []
-    for group in groups:
-        foreign = [hook for hook in _hooks_in(group) if not _is_ours(hook)]
-        if len(foreign) == len(_hooks_in(group)):
-            kept.append(group)
-        elif foreign:
-            kept.append({**group, "hooks": foreign})
-    return kept
-
-
 def _hooks_in(group: object) -> list[Any]:
     hooks = group.get("hooks") if isinstance(group, dict) else None
     return hooks if isinstance(hooks, list) else []
 
 
-def _is_ours(hook: object) -> bool:
-    return isinstance(hook, dict) and bool(_OURS.search(str(hook.get("command"))))
+def _is_ours(entry: object) -> bool:
+    return isinstance(entry, dict) and bool(_OURS.search(str(entry.get("command"))))

@@ -7,8 +7,7 @@ from core.home import Home
 from engine.cli.output import Console, say
 from engine.cli.summary import summarise
 from engine.compile.pipeline import Report
-from engine.cycle.publish import publishing
-from engine.store.opening import open_workspace
+from engine.cycle.publish import changing
 from engine.store.staging import promote_run
 
 
@@ -18,7 +17,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    with publishing(home), open_workspace(home, Console()) as workspace:
+    with changing(home, Console()) as workspace:
         staged = {run.id: run for run in workspace.runs.staged()}
         if unknown := [run_id for run_id in args.runs if run_id not in staged]:
             raise MemError(f"Run {unknown[0]} is not staged. Staged runs: {', '.join(map(str, staged)) or 'none'}.")

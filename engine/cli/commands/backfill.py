@@ -6,8 +6,7 @@ from pathlib import Path
 
 from core.home import Home
 from core.text import count
-from engine.cli.arguments import chooser_for
-from engine.cli.commands import recompile
+from engine.cli.model_options import model_arguments, options_of
 from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.summary import summarise
 from engine.compile import capture
@@ -18,7 +17,8 @@ from input.distill import find_files
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: all history on this machine")
-    recompile.arguments(parser)
+    model_arguments(parser)
+    parser.add_argument("--adopt", action="store_true", help="promote the run at once")
     parser.add_argument("--dry-run", action="store_true", help="estimate sessions, calls and tokens, and store nothing")
 
 
@@ -31,9 +31,9 @@ def run(home: Home, args: Namespace) -> int:
         return _dry_run(home, args, files)
     if has_terminal() and not args.yes and args.max_calls is None and not _agreed(home, args, files):
         return 0
-    if not args.paths and not (home.state / "captured.json").exists():
-        capture.capture(home)  # Whatever changes after this backfill is the next cycle's to read.
-    with running(home, args, f"backfill {args.paths}", never_queue=True) as pipeline:
+    if not args.paths:
+        capture.ensure_baseline(home)  # Whatever changes after this backfill is the next cycle's to read.
+    with running(home, options_of(args), Console(), f"backfill {args.paths}", never_queue=True) as pipeline:
         pipeline.backfill(files, args.adopt)
     code = summarise(home, pipeline.report, args.json)
     return 1 if args.paths and not pipeline.report.ingested.files else code
@@ -50,7 +50,7 @@ def _no_history(home: Home, args: Namespace) -> int:
 
 
 def _dry_run(home: Home, args: Namespace, files: list[Path]) -> int:
-    choice = chooser_for(home, args, never_queue=True).choose("extract")
+    choice = options_of(args).chooser(home, never_queue=True).choose("extract")
     found = estimate(home, files, choice.model, Console())
     if args.json:
         with_model = {"model_calls": found.calls, "model_tokens": found.tokens}
@@ -72,7 +72,7 @@ def _dry_run(home: Home, args: Namespace, files: list[Path]) -> int:
 
 def _agreed(home: Home, args: Namespace, files: list[Path]) -> bool:
     """Before text leaves the machine, show the estimate. Agreeing to it lifts the daily cap for this run."""
-    chooser = chooser_for(home, args, never_queue=True)
+    chooser = options_of(args).chooser(home, never_queue=True)
     models = [chooser.choose(phase).model for phase in ("extract", "merge")]
     remote = next((model for model in models if model and model.remote), None)
     found = remote and estimate(home, files, models[0], Console())

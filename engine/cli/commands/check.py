@@ -6,6 +6,7 @@ from dataclasses import asdict
 from core.home import Home
 from core.text import count
 from engine.cli.output import Console, emit, say
+from engine.cycle.publish import publishing
 from engine.upkeep import check as verify
 from engine.upkeep.repair import repair
 
@@ -16,10 +17,12 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(home: Home, args: Namespace) -> int:
     repaired = []
-    for line in repair(home, Console()) if args.repair and home.state.is_dir() else ():
-        repaired.append(line)
-        if not args.json:
-            say(line)
+    if args.repair and home.state.is_dir():
+        with publishing(home, Console()):
+            for line in repair(home, Console()):
+                repaired.append(line)
+                if not args.json:
+                    say(line)
     found = verify.check(home)
     if args.json:
         emit({"ok": not found.problems, **asdict(found), "repaired": repaired})

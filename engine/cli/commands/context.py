@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from core.errors import UsageError
 from core.home import Home
-from engine.cli.arguments import place_arguments, positive
-from engine.cli.commands.search import filters_for
 from engine.cli.output import Console, complain, emit
 from engine.cli.prose import say_markdown
+from engine.cli.search_options import filters_for, place_arguments, positive
 from engine.recall import brief
 from engine.recall.search import places
 from engine.recall.search.opening import with_index

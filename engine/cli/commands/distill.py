@@ -1,23 +1,18 @@
 """distill: show what would be stored from a file, and store nothing."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
-from core.errors import Unreadable
 from core.files import Json
 from core.home import Home
 from core.projects import Projects
 from core.text import count
-from core.tombstones import Tombstones
 from core.types import Session, Turn
-from engine.cli.output import complain, emit_in_pieces, say
-from engine.compile.refresh.preview import _joined, _unseen
-from engine.compile.refresh.sources import aside_line, open_source, permitted
-from input.copies import SAVED_TWICE
+from engine.cli.output import Console, complain, emit_in_pieces, say
+from engine.compile.refresh.preview import Preview
+from engine.compile.refresh.sources import aside_line
 from input.distill import find_files, live_turns
-from input.source import NotHistory
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -25,40 +20,18 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    projects, tombstones = Projects(home), Tombstones(home.knowledge)
-    files = find_files([path.expanduser() for path in args.paths])
-    shown: dict[str, Sequence[int]] = {}
-    aside: Counter[str] = Counter()
-    held: dict[str, Session] = {}  # Shown last, since a later file can add to them.
+    projects, files = Projects(home), find_files([path.expanduser() for path in args.paths])
+    preview = Preview(home, projects, Console())
     show: Callable[[Json], None] = emit_in_pieces if args.json else _show
-    unreadable = quiet = 0
-    for path in files:
-        before, source = len(shown), open_source(home, path)
-        try:
-            for session in permitted(source, projects, tombstones):
-                if not (unseen := _unseen(session, shown)):
-                    continue
-                if len(files) > 1 and session.agent in SAVED_TWICE:
-                    held[session.key] = _joined(held.get(session.key), unseen)
-                else:
-                    show(_record(unseen, projects))
-            quiet += len(shown) == before
-            if source.damage:
-                complain(source.damage)
-        except NotHistory as kind:
-            aside[str(kind)] += 1
-        except Unreadable as error:
-            unreadable += 1
-            complain(f"Skipped {path}: {error}.")
-    for session in held.values():
+    for session in preview.sessions(files):
         show(_record(session, projects))
-    if aside:
-        complain(aside_line(aside))
-    if quiet:
-        complain(f"{count(quiet, 'file')} added no session: empty, a subagent's, excluded, or a second copy.")
-    read = len(files) - unreadable - aside.total()
-    complain(f"{count(len(shown), 'session')} from {count(read, 'file')}; {unreadable:,} skipped.")
-    return 1 if not shown and (unreadable or (aside and not read)) else 0
+    if preview.aside:
+        complain(aside_line(preview.aside))
+    if preview.quiet:
+        complain(f"{count(preview.quiet, 'file')} added no session: empty, a subagent's, excluded, or a second copy.")
+    read = len(files) - preview.unreadable - preview.aside.total()
+    complain(f"{count(len(preview.shown), 'session')} from {count(read, 'file')}; {preview.unreadable:,} skipped.")
+    return 1 if not preview.shown and (preview.unreadable or (preview.aside and not read)) else 0
 
 
 def _record(session: Session, projects: Projects) -> Json:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from core.files import Json
 from core.home import Home
 from core.text import count, shorten
-from engine.cli.arguments import chooser_for, model_arguments
+from engine.cli.model_options import model_arguments, options_of
 from engine.cli.output import Console, complain, emit, say, table
 from engine.compile.models.gateway import Gateway
 from engine.upkeep.evals.draft import draft_gold
@@ -44,7 +44,7 @@ def run(home: Home, args: Namespace) -> int:
     if args.what == "init":
         return _init(home, args, console)
     gateway = Gateway(home, console, args.max_calls)
-    result = evaluate(home, chooser_for(home, args, never_queue=True), gateway, console, args.what)
+    result = evaluate(home, options_of(args).chooser(home, never_queue=True), gateway, console, args.what)
     if args.json:
         emit(result)
     else:

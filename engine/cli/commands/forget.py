@@ -2,11 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 
+from core import state_files
 from core.errors import MemError, UsageError
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.text import count, shorten
-from engine.cli.output import complain, confirm, emit, has_terminal, say
+from engine.cli.output import Console, complain, confirm, emit, has_terminal, say
 from engine.cycle.publish import changing
 from engine.recall.search.names import fact_named, session_named
 from engine.store.forgetting import erase
@@ -27,8 +28,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(home: Home, args: Namespace) -> int:
     interrupted = erase.journal_file(home).exists()
-    with changing(home) as workspace:
-        knowledge = workspace.knowledge()
+    with changing(home, Console()) as workspace:
+        knowledge = workspace.reconcile_notes()
         try:
             plan = _plan(workspace, knowledge, args)
         except MemError:
@@ -91,6 +92,6 @@ def _out_of_reach(home: Home, plan: Plan, left: list[str]) -> list[str]:
     if plan.kept:
         lines.append(f"Other facts or turns still mention {', '.join(plan.kept)}. `forget --match` erases those too.")
     lines.append("Out of reach: the agent's own transcript, and git history or backups of the home that you keep.")
-    if (home.state / "shared.json").exists():
+    if home.file(state_files.SHARED).exists():
         lines.append("A fact that you shared with your team also needs `mem share withdraw ID`.")
     return lines

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from core.home import Home
-from engine.cli.hook import EVENTS, respond
+from core.hook_events import EVENTS
+from engine.cli.hook import respond
 
 
 def arguments(parser: ArgumentParser) -> None:

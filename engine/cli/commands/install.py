@@ -2,17 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from core.errors import MemError, UsageError
+from core.errors import UsageError
 from core.home import Home
-from engine.cli.output import complain, confirm, emit, has_terminal, say
+from engine.cli.output import confirm, has_terminal, say
+from engine.cli.plans import apply_changes, schedule_argument, show_changes
 from engine.connect.install import plan
-from engine.connect.install.changes import Change
-from engine.connect.install.schedule import SCHEDULERS
-
-
-def schedule_argument(parser: ArgumentParser) -> None:
-    choices = ("auto", *SCHEDULERS, "none")
-    parser.add_argument("--schedule", choices=choices, default="auto", help="what runs the hourly cycle")
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -40,25 +34,3 @@ def run(home: Home, args: Namespace) -> int:
         after = f"Your memory stays in {home.root}" if args.uninstall else "Next: /memory-setup in Claude Code, or"
         say(f"{done} {after}" + ("" if args.uninstall else f" {home.command} setup"))
     return int(failed)
-
-
-def show_changes(changes: list[Change], as_json: bool) -> None:
-    for change in changes:
-        if as_json:
-            path = change.path and str(change.path)
-            emit({"change": change.what, "remark": not change.apply, "path": path, "content": change.content})
-        else:
-            say(f"- {change.what}", "" if change.apply else "dim")
-
-
-def apply_changes(changes: list[Change]) -> bool:
-    """Returns whether any failed. A scheduler that refuses is no reason to go without hooks."""
-    failed = False
-    for change in changes:
-        try:
-            if change.apply and (by_hand := change.apply()):
-                complain(by_hand)
-        except MemError as error:
-            complain(str(error))
-            failed = True
-    return failed

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from core.errors import UsageError
 from core.home import Home
-from engine.cli.output import complain, emit, say, table
+from engine.cli.output import Console, emit, say, table
 from engine.connect.integrations import setup as tools
-from engine.connect.integrations.blocks import refresh_files
 from engine.connect.integrations.setup import Outcome
+from engine.cycle.publish import publish
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -22,11 +22,11 @@ def arguments(parser: ArgumentParser) -> None:
 def run(home: Home, args: Namespace) -> int:
     names = list(dict.fromkeys(map(tools.canonical, args.agents)))
     if args.action == "serve":
-        from engine.cli.commands.integrations_serve import serve
+        from engine.cli.serving import serve_in_place_of_hooks
 
         if names != ["opencode"]:
             raise UsageError("`integrations serve opencode` is what opencode starts. Other clients start `mem mcp`.")
-        return serve(home, names[0])
+        return serve_in_place_of_hooks(home, names[0])
     if args.action == "list":
         return _list(home, names or list(tools.TOOLS), args.json)
     if not names and not args.all and args.action != "check":
@@ -36,8 +36,8 @@ def run(home: Home, args: Namespace) -> int:
     results = [(name, _act(home, name, args)) for name in chosen]
     if args.action == "check" and not names:
         results += [(name, [outcome]) for name, outcome in tools.check_named_files(home)]
-    for problem in refresh_files(home) if args.action == "setup" else ():
-        complain(problem)
+    if args.action == "setup":
+        publish(home, Console())
     for name, outcomes in results:
         _report(name, outcomes, args.json)
     if not results and not args.json:

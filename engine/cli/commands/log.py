@@ -5,9 +5,9 @@ from itertools import islice
 
 from core.home import Home
 from core.runs import Runs
-from engine.cli.arguments import positive
 from engine.cli.diffs import show_run
 from engine.cli.output import columns, complain, emit
+from engine.cli.search_options import positive
 from engine.correct import undo as undoing
 from engine.correct.changes import run_record, tally
 from engine.correct.review import staged_changes

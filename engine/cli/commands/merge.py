@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from core.home import Home
-from engine.cli.arguments import stage_arguments
+from engine.cli.model_options import options_of, stage_arguments
+from engine.cli.output import Console
 from engine.cli.summary import summarise
 from engine.cycle.running import running
 
@@ -13,6 +14,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    with running(home, args, "merge") as pipeline:
+    with running(home, options_of(args), Console(), "merge") as pipeline:
         pipeline.merge(args.retry)
     return summarise(home, pipeline.report, args.json)

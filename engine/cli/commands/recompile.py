@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from core.home import Home
-from engine.cli.arguments import model_arguments
+from engine.cli.model_options import model_arguments, options_of
+from engine.cli.output import Console
 from engine.cli.summary import summarise
 from engine.compile import recompile as deep_clean
 from engine.cycle.running import running
@@ -15,6 +16,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    with running(home, args, "recompile", never_queue=True) as pipeline:
+    with running(home, options_of(args), Console(), "recompile", never_queue=True) as pipeline:
         deep_clean.recompile(pipeline, args.adopt)
     return summarise(home, pipeline.report, args.json)

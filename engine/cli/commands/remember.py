@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from core.home import Home
 from core.projects import USER
 from core.vocabulary import KINDS
-from engine.cli.diffs import _report
-from engine.cli.output import complain
+from engine.cli.diffs import show_fact_run
+from engine.cli.output import Console, complain
+from engine.correct import placing
 from engine.correct import remember as remembering
-from engine.correct.placing import _place, _topic
 from engine.cycle.publish import changing
 from engine.recall.search.names import fact_named
 from input.redact import MARK
@@ -29,13 +29,13 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(home: Home, args: Namespace) -> int:
     text = sys.stdin.read() if args.text == ["-"] else " ".join(args.text)
-    with changing(home) as workspace:
-        knowledge = workspace.knowledge()
+    with changing(home, Console()) as workspace:
+        knowledge = workspace.reconcile_notes()
         old = fact_named(knowledge, args.replaces) if args.replaces else None
-        scope, project = _place(workspace, knowledge, args, old)
-        topic = _topic(knowledge, scope, args.note) if args.note else ""
+        scope, project = placing.users_place(workspace, knowledge, args.project, args.cwd, old)
+        topic = placing.topic_named(knowledge, scope, args.note) if args.note else ""
         said = remembering.Statement(text, scope, project, args.kind, "", topic, old.id if old else "", args.pin)
         fact, run = remembering.remember(workspace, knowledge, said)
     if MARK in fact.text:
         complain("Something in it looked like a secret, and was left out.")
-    return _report(knowledge, fact, run, args)
+    return show_fact_run(knowledge, fact, run, args.json)

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from core.home import Home
-from engine.cli.diffs import _promoted
+from engine.cli.diffs import show_fact_run
+from engine.cli.output import Console
 from engine.correct import remember as remembering
 from engine.cycle.publish import changing
 from engine.recall.search.names import fact_named
@@ -16,8 +17,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    with changing(home) as workspace:
-        knowledge = workspace.knowledge()
+    with changing(home, Console()) as workspace:
+        knowledge = workspace.reconcile_notes()
         fact = fact_named(knowledge, args.id)
         edits.resolve(knowledge, fact, remembering.time_of_saying(knowledge), args.both)
-        return _promoted(workspace, knowledge, "resolve", fact, args)
+        return show_fact_run(knowledge, fact, workspace.record(knowledge, "resolve"), args.json)

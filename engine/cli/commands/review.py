@@ -7,7 +7,7 @@ from core.notes.knowledge import Knowledge
 from core.standing import last_said, order, statements
 from core.types import Fact
 from engine.cli.diffs import diff_line, show_run
-from engine.cli.output import emit, say
+from engine.cli.output import Console, emit, say
 from engine.correct import deciding
 from engine.correct.review import disputed_pairs, staged_changes
 from engine.cycle.publish import changing
@@ -23,7 +23,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(home: Home, args: Namespace) -> int:
     if args.accept or args.reject:
-        with changing(home) as workspace:
+        with changing(home, Console()) as workspace:
             for run in deciding.decide_named(workspace, args.accept or args.reject, bool(args.accept)):
                 show_run(run, run.changes, args.json)
         return 0

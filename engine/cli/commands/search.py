@@ -7,17 +7,15 @@ from core.files import Json
 from core.home import Home
 from core.projects import project_name
 from core.vocabulary import KINDS
-from engine.cli.arguments import place_arguments, positive
 from engine.cli.output import Console, complain, emit, paint, wrapped
+from engine.cli.search_options import filters_for, place_arguments, positive
 from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places
-from engine.recall.search.corpus import Filters
 from engine.recall.search.excerpt import matches
 from engine.recall.search.find import find
 from engine.recall.search.index import Index
 from engine.recall.search.labels import about
 from engine.recall.search.opening import with_index
-from engine.recall.search.places import _scopes
 from engine.recall.search.query import parse_query
 
 
@@ -46,11 +44,6 @@ def run(home: Home, args: Namespace) -> int:
             else "Nothing matches."
         )
     return 0
-
-
-def filters_for(home: Home, args: Namespace, index: Index) -> Filters:
-    since, until = places.time_bound(args.since), places.time_bound(args.until, end=True)
-    return Filters(_scopes(home, args, index), agent=args.agent, since=since, until=until)
 
 
 def _search(home: Home, index: Index, text: str, args: Namespace) -> tuple[list[Json], bool]:

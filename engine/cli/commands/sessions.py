@@ -6,10 +6,9 @@ from itertools import islice
 from core.evidence import Evidence
 from core.home import Home
 from core.projects import Projects, project_name, project_of
-from engine.cli.arguments import place_arguments, positive
-from engine.cli.commands.search import filters_for
 from engine.cli.output import Console, columns, complain, emit
 from engine.cli.prose import say_lines
+from engine.cli.search_options import filters_for, place_arguments, positive
 from engine.recall.search import reading, wording
 from engine.recall.search.names import session_named
 from engine.recall.search.opening import with_index

@@ -2,36 +2,35 @@
 
 import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from dataclasses import asdict
-from pathlib import Path
+from dataclasses import asdict, replace
 
 from adapters.agent import claude_code
 from adapters.agent.claude_code import client
 from core import jsonc
+from core.backends import BACKEND_CHOICES
 from core.config import Config
 from core.errors import Unavailable, UsageError
 from core.files import write_atomic
 from core.home import Home
-from core.settings import BACKENDS
 from core.text import count, shorten
-from engine.cli.arguments import chooser_for
-from engine.cli.commands import setup_questions as questions
-from engine.cli.commands.install import apply_changes, schedule_argument, show_changes
+from engine.cli import setup_questions as questions
+from engine.cli.model_options import options_of
 from engine.cli.output import Console, confirm, emit, has_terminal, say
+from engine.cli.plans import apply_changes, schedule_argument, show_changes
 from engine.cli.summary import summarise
-from engine.compile import capture
 from engine.compile.estimate import calls_to_allow, cost, estimate
 from engine.connect.choices import config_text
 from engine.connect.install import plan
-from engine.connect.install.changes import Change
+from engine.connect.install.changes import PlannedChange
 from engine.connect.survey import Survey, standing_rules, survey
-from engine.cycle.running import running
+from engine.cycle.first_run import compile_history
+from engine.cycle.running import Options
 
 RULES_SHOWN = 15
 
 
 def arguments(parser: ArgumentParser) -> None:
-    backends = [name for name in BACKENDS if name != "stub"]
+    backends = [name for name in BACKEND_CHOICES if name != "stub"]
     parser.add_argument("--history", choices=("project", "all", "none"), help="which past sessions to read")
     parser.add_argument("--backend", choices=backends, help="which model may read them")
     parser.add_argument("--background", action=BooleanOptionalAction, help="whether to keep memory fresh unattended")
@@ -63,7 +62,7 @@ def run(home: Home, args: Namespace) -> int:
     args.history = args.history or "project"
     if args.backend == "subscription" and (problem := client.login_problem(home)):
         raise Unavailable(f"{problem} Start `claude`, and run /login. Nothing was changed.")
-    config = config_text(home, args)
+    config = config_text(home, args.backend, args.background, args.cap)
     home.config = Config(jsonc.loads(config))  # The estimate and the plan are those of the new choices.
     args.backend = "session" if args.backend == "session" else None
     allowance, changes = _show_estimate(home, args, found), _changes(home, args)
@@ -75,15 +74,23 @@ def run(home: Home, args: Namespace) -> int:
     write_atomic(home.config_file, config)
     del home.config
     failed = apply_changes(changes)
-    code = _backfill(home, args, found)
+    reports = compile_history(home, found, args.history, _options(args), Console())
+    code = max((summarise(home, report, args.json) for report in reports), default=0)
     _review(home, found, args.json)
     return code or int(failed)
+
+
+def _options(args: Namespace) -> Options:
+    """Here `--background` is a choice for later cycles, and this run is attended."""
+    return replace(options_of(args), background=False)
 
 
 def _show_estimate(home: Home, args: Namespace, found: Survey) -> int | None:
     """Returns how many calls to allow, if any would leave the machine."""
     try:
-        reader, merger = (chooser_for(home, args, never_queue=True).choose(phase) for phase in ("extract", "merge"))
+        reader, merger = (
+            _options(args).chooser(home, never_queue=True).choose(phase) for phase in ("extract", "merge")
+        )
     except Unavailable as error:
         raise Unavailable(f"{error} Nothing was changed.") from error
     guess = estimate(home, found.files(args.history), reader.model, Console())
@@ -104,28 +111,12 @@ def _show_estimate(home: Home, args: Namespace, found: Survey) -> int | None:
     return allowance
 
 
-def _changes(home: Home, args: Namespace) -> list[Change]:
+def _changes(home: Home, args: Namespace) -> list[PlannedChange]:
     if args.no_install:
         return []
     uses_claude = claude_code.config_folder().is_dir() or bool(client.find(home))
     changes = plan.installation(home, args.schedule if home.config["background.enabled"] else "none", uses_claude)
     return changes + plan.integrations(home, args.agents or [])
-
-
-def _backfill(home: Home, args: Namespace, found: Survey) -> int:
-    """This project's notes are written before any other history is touched."""
-    if not (home.state / "captured.json").exists():
-        capture.capture(home)  # History that was not chosen is now old, and no cycle reads it.
-    stages: dict[str, list[Path]] = {"project": found.own, "rest": found.rest if args.history == "all" else []}
-    for name, files in stages.items():
-        if files and args.history != "none":
-            with running(home, args, f"setup {name}", never_queue=True) as pipeline:
-                pipeline.backfill(files, adopt=True)
-            if summarise(home, pipeline.report, args.json):
-                return 1
-            if args.max_calls is not None:
-                args.max_calls = max(args.max_calls - pipeline.report.tally.calls, 0)
-    return 0
 
 
 def _review(home: Home, found: Survey, as_json: bool) -> None:

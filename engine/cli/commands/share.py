@@ -7,15 +7,16 @@ from dataclasses import asdict
 
 from core.errors import MemError, UsageError
 from core.home import Home
+from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.projects import Projects
 from core.text import count, shorten
 from engine.cli.output import Console, complain, confirm, emit, has_terminal, say
+from engine.cycle.publish import changing
 from engine.exchange.share import publish
-from engine.exchange.share.branch import BRANCH, Branch, Card, Contents
+from engine.exchange.share.branch import BRANCH, Branch, Contents, SharedFact
 from engine.exchange.share.publish import Publisher
 from engine.exchange.share.pull import pull
-from engine.store.opening import open_workspace
 
 REFUSALS_SHOWN = 5
 
@@ -48,14 +49,14 @@ def run(home: Home, args: Namespace) -> int:
         return _pull(home, args, branch, project)
     if action == "withdraw":
         return _withdraw(home, args, branch, ids)
-    with open_workspace(home, Console()) as workspace:
-        knowledge = workspace.knowledge()
+    with changing(home, Console()) as workspace:
+        knowledge = workspace.reconcile_notes()
     if not (ids or args.note or args.all):
         return _list(home, args, Publisher(home, branch), knowledge, project)
     return _publish(home, args, branch, publish.choose(knowledge, project, ids, args.note, args.all))
 
 
-def _publish(home: Home, args: Namespace, branch: Branch, cards: list[Card]) -> int:
+def _publish(home: Home, args: Namespace, branch: Branch, cards: list[SharedFact]) -> int:
     publisher = Publisher(home, branch)
     fresh = [card for card in cards if not publisher.is_shared(card)]
     publisher.require_mine([card.id for card in fresh])
@@ -86,7 +87,7 @@ def _withdraw(home: Home, args: Namespace, branch: Branch, given: list[str]) -> 
     return _finish(args, cards, "withdrawn" if done else "preview", closing)
 
 
-def _agreed(args: Namespace, heading: str, cards: Sequence[Card], question: str) -> bool:
+def _agreed(args: Namespace, heading: str, cards: Sequence[SharedFact], question: str) -> bool:
     asks = not (args.yes or args.dry_run) and has_terminal()
     if asks or not args.json:
         show = complain if args.json else say
@@ -96,7 +97,7 @@ def _agreed(args: Namespace, heading: str, cards: Sequence[Card], question: str)
     return confirm(question) if asks else bool(args.yes and not args.dry_run)
 
 
-def _finish(args: Namespace, cards: Sequence[Card], state: str, closing: str) -> int:
+def _finish(args: Namespace, cards: Sequence[SharedFact], state: str, closing: str) -> int:
     if args.json:
         for card in cards:
             emit({**asdict(card), "state": state})
@@ -110,7 +111,7 @@ def _finish(args: Namespace, cards: Sequence[Card], state: str, closing: str) ->
 
 def _list(home: Home, args: Namespace, publisher: Publisher, knowledge: Knowledge, project: str) -> int:
     shared = publisher.contents.facts
-    cards = [publish.card_of(note, fact) for note, fact in publish.shareable(knowledge, project)]
+    cards = [publish.shared_form(note, fact) for note, fact in publish.shareable(knowledge, project)]
     rows = [(c, "shared" if publisher.is_shared(c) else "changed" if c.id in shared else "private") for c in cards]
     current = {card.id for card in cards}
     rows += [
@@ -131,7 +132,7 @@ def _list(home: Home, args: Namespace, publisher: Publisher, knowledge: Knowledg
 def _pull(home: Home, args: Namespace, branch: Branch, project: str) -> int:
     contents = branch.read()
     _show_refusals(contents)
-    with open_workspace(home, Console()) as workspace:
+    with changing(home, Console()) as workspace:
         pulled = pull(workspace, project, contents)
     if args.json:
         offered = [
@@ -146,7 +147,7 @@ def _pull(home: Home, args: Namespace, branch: Branch, project: str) -> int:
         for item in pulled.offered:
             say(f"+ {item.card.text}  ({item.author.name})", "green")
         for fact in pulled.withdrawn:
-            say(f"- {fact.text}  (withdrawn by {dict(fact.extra).get('author', 'its author')})", "red")
+            say(f"- {fact.text}  (withdrawn by {marks.mark(fact, marks.AUTHOR)})", "red")
         disputes = f" It would leave {count(pulled.disputed, 'fact')} disputed." if pulled.disputed else ""
         say(f"Run {pulled.run.id} is staged.{disputes} Accept or reject it with: {home.command} review")
     return 0

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from core.errors import MemError
 from core.home import Home
 from core.notes.index import scope_title
-from core.notes.knowledge import Knowledge, note_paths
+from core.notes.knowledge import Knowledge
+from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
 from core.text import count, shorten
 from engine.cli.output import columns, complain, emit, say

@@ -1,13 +1,11 @@
 """sync: keep the notes in step with a git remote."""
 
-import contextlib
 from argparse import ArgumentParser, Namespace
 
-from core.errors import MemError
 from core.home import Home
 from core.text import count
 from engine.cli.output import Console, emit, has_terminal, say
-from engine.cycle.publish import update_other_tools
+from engine.cycle.publish import publishing
 from engine.exchange.sync.run import Sync, Synced
 
 
@@ -17,11 +15,8 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    try:
+    with publishing(home, Console()):
         report = Sync(home, Console(), has_terminal(), args.allow_secrets).run(args.remote)
-    finally:  # A push can fail after the remote's changes are in.
-        with contextlib.suppress(MemError):  # The sync itself reports a home that cannot be read.
-            update_other_tools(home)
     counts = _counts(report)
     if args.json:
         emit({"remote": report.remote or None, "pushed": report.pushed, "run": report.run, **counts})

@@ -4,14 +4,14 @@ from argparse import Namespace
 
 from core.home import Home
 from engine.cli.diffs import show_run
-from engine.cli.output import say
+from engine.cli.output import Console, say
 from engine.correct import tidy as tidying
 from engine.correct.review import staged_changes
 from engine.cycle.publish import changing
 
 
 def run(home: Home, args: Namespace) -> int:
-    with changing(home) as workspace:
+    with changing(home, Console()) as workspace:
         proposed = tidying.tidy(workspace)
     for run, changes in staged_changes(home):
         if run.kind == "tidy":

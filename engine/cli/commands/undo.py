@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from core.home import Home
 from core.text import count
 from engine.cli.diffs import show_run
-from engine.cli.output import complain
+from engine.cli.output import Console, complain
 from engine.correct import undo as undoing
 from engine.cycle.publish import changing
 
@@ -18,7 +18,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    with changing(home) as workspace:
+    with changing(home, Console()) as workspace:
         done = undoing.undo(workspace, undoing.run_to_undo(workspace.runs, args.run))
     show_run(done.run, done.run.changes, args.json)
     if done.kept:

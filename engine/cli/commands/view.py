@@ -6,6 +6,7 @@ import webbrowser
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from core import state_files
 from core.errors import MemError
 from core.files import write_atomic
 from core.home import Home
@@ -20,7 +21,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    path = args.output.expanduser().absolute() if args.output else home.cache / "view.html"
+    path = args.output.expanduser().absolute() if args.output else home.file(state_files.VIEW)
     if path.exists() and not path.is_file():
         raise MemError(f"{path} is not a file. Name one, such as memory.html.")
     if not args.output:

@@ -1,1 +1,1 @@
-"""Merge: a model or the rules propose operations on the notes, and code applies them."""
+"""Merge: a model or the rules propose operations on the notes. `store` checks and applies them."""

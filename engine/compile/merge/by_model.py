@@ -9,6 +9,7 @@ from adapters.model import Model
 from core.errors import BadReply
 from core.files import Json
 from core.language.words import likeness, terms
+from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.projects import USER
 from core.runs import Operation
@@ -143,7 +144,7 @@ def _with_words(fact: Fact, proposed: str) -> Fact:
     """Other words by which search finds the fact. Only plain ones, so that they carry no value and no markup."""
     words = [word for word in re.split(r"[\s,;]+", proposed.lower()) if word.isalpha() and len(word) <= 24]
     fresh = [word for word in dict.fromkeys(words) if terms(word) - terms(fact.text)][:MAX_WORDS]
-    return replace(fact, extra=(("words", ",".join(fresh)),)) if fresh else fact
+    return marks.marked(fact, marks.WORDS, ",".join(fresh))
 
 
 def _operations(briefing: Briefing, answer: Json, topics: dict[str, str], model: Model) -> Iterator[Operation]:

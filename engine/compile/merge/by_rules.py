@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from core.language.claims import is_reversed
 from core.language.subjects import Subject, relation, subject_of
 from core.language.words import terms
 from core.notes.knowledge import Knowledge, title_of
@@ -44,8 +45,9 @@ class _Subjects:
     def __init__(self, project: str | None, facts: list[Fact]) -> None:
         self._project_terms = terms(project_name(project)) if project else frozenset()
         self._index: dict[object, list[tuple[str, Subject]]] = defaultdict(list)
+        self._texts: dict[str, str] = {}
         for fact in facts:
-            self._add(fact.id, self._subject(fact))
+            self._add(fact, self._subject(fact))
 
     def relate(self, fact: Fact) -> dict[str, list[str]]:
         subject = self._subject(fact)
@@ -53,16 +55,20 @@ class _Subjects:
         keys += [("replaces", word) for word in subject.values | subject.about]
         related = defaultdict(list)
         for other_id, other in dict(pair for key in keys for pair in self._index.get(key, [])[-RECENT:]).items():
-            related[relation(subject, other) or ""].append(other_id)
+            found = relation(subject, other)
+            if found == "same" and is_reversed(fact.text, self._texts[other_id]):
+                found = "conflict"
+            related[found or ""].append(other_id)
         if "same" not in related:
-            self._add(fact.id, subject)
+            self._add(fact, subject)
         return related
 
     def _subject(self, fact: Fact) -> Subject:
         return subject_of(fact.text, fact.receipts[-1 if fact.by == "edit" else 0].quote, self._project_terms)
 
-    def _add(self, fact_id: str, subject: Subject) -> None:
+    def _add(self, fact: Fact, subject: Subject) -> None:
+        self._texts[fact.id] = fact.text
         keys = [(subject.about, subject.values), subject.about, *subject.values, *subject.about]
         keys += [("replaces", word) for word in {subject.replaces, *terms(subject.replaces)} if word]
         for key in keys:
-            self._index[key].append((fact_id, subject))
+            self._index[key].append((fact.id, subject))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from core.errors import Unavailable
+from core.notes import marks
 from core.notes.knowledge import Knowledge
-from core.notes.marks import FOR_A_MODEL, NEW, mark_of, with_compare_mark
 from core.notes.note import Note
 from core.projects import USER
 from core.runs import Operation
@@ -18,52 +18,54 @@ from engine.compile.merge.proposal import fact_id_for
 from engine.compile.models.choice import Choice
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.tries import exhausted
-from engine.store.staging import Merged, promote_run, stage
+from engine.store.staging import RunReport, promote_run, stage
 from engine.store.workspace import Workspace
 
 KIND = "compare"
 
 
 class Report(Protocol):
-    merged: Merged
+    merged: RunReport
     queued: str
 
 
 def compare_marked(workspace: Workspace, gateway: Gateway, choose: Callable[[str], Choice], report: Report) -> None:
     """The rules compare at once. The mark stays until a model has looked too, and waiting for one is no outage."""
-    knowledge = workspace.knowledge()
-    if waiting := [(note, fact) for note, fact in knowledge.facts() if fact.live and mark_of(fact)]:
+    knowledge = workspace.reconcile_notes()
+    if waiting := [(note, fact) for note, fact in knowledge.facts() if fact.live and marks.mark(fact, marks.COMPARE)]:
         queued = report.queued
         model, report.queued = choose("merge").model, queued
-        comparison = _Comparison(knowledge, [pair for pair in waiting if model or mark_of(pair[1]) == NEW])
+        comparison = _Comparison(
+            knowledge, [pair for pair in waiting if model or marks.mark(pair[1], marks.COMPARE) == marks.NEW]
+        )
         if model:
             done = comparison.by_model(ModelMerge(gateway, None, model, report.merged.failures))
             done |= exhausted(workspace.home, sorted(comparison.asked - done))
         else:
             done = comparison.by_rules()
-        _record(workspace, comparison.contradictions(), done, "" if model else FOR_A_MODEL, report.merged)
+        _record(workspace, comparison.contradictions(), done, "" if model else marks.FOR_A_MODEL, report.merged)
     if workspace.home.config["merge.autoPromote"]:
         for run in workspace.runs.staged():
             if run.kind == KIND and not run.held:
-                promote_run(workspace, run, found := Merged(), guarded=True)
+                promote_run(workspace, run, found := RunReport(), guarded=True)
                 _add(report.merged, found)
 
 
-def _record(workspace: Workspace, operations: list[Operation], done: set[str], mark: str, report: Merged) -> None:
+def _record(workspace: Workspace, operations: list[Operation], done: set[str], mark: str, report: RunReport) -> None:
     """Staged before the marks go, so that a crash loses nothing and `undo` does not bring the marks back."""
     if operations and not any(run.operations == operations for run in workspace.runs.staged()):
-        found = Merged()
+        found = RunReport()
         stage(workspace, workspace.runs.new(KIND, operations), found)
         if not workspace.home.config["merge.autoPromote"]:
             _add(report, found)
     if done:
-        knowledge = workspace.knowledge()
+        knowledge = workspace.reconcile_notes()
         for fact in filter(None, map(knowledge.fact, sorted(done))):
-            knowledge.put(with_compare_mark(fact, mark))
+            knowledge.put(marks.marked(fact, marks.COMPARE, mark))
         workspace.promote(knowledge)
 
 
-def _add(report: Merged, found: Merged) -> None:
+def _add(report: RunReport, found: RunReport) -> None:
     report.run = report.run or found.run
     report.superseded += found.superseded
     report.disputed += found.disputed

@@ -1,9 +1,10 @@
-"""The merge stage: pending atoms in, one run out, staged or promoted."""
+"""Turns pending atoms into the operations of one run."""
 
 from dataclasses import dataclass, replace
 
 from core.atoms import Fate, Reads
 from core.errors import Unavailable
+from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.runs import Operation
 from core.standing import order
@@ -15,7 +16,7 @@ from engine.compile.models.gateway import Gateway
 from engine.compile.models.tries import exhausted
 from engine.store.apply.operations import apply
 from engine.store.apply.removals import model_has_read, outdone_rules
-from engine.store.staging import Merged
+from engine.store.staging import RunReport
 from engine.store.workspace import Workspace
 
 UNMERGED = ("", "parked", "declined", "undone")  # Fates, of which "" is none yet.
@@ -43,7 +44,7 @@ class Merge:
     gateway: Gateway
     route: Choice
     merge: Choice
-    report: Merged
+    report: RunReport
 
     def propose(self, atoms: list[Atom], knowledge: Knowledge, removals: list[Operation]) -> list[Operation]:
         """Works on `knowledge` as a scratch copy, so that each batch sees what the ones before it did."""
@@ -118,7 +119,11 @@ def _screened(
 
 def _retractions(knowledge: Knowledge, retracted: set[str]) -> list[Operation]:
     found = ((fact, tuple(r.turn for r in fact.receipts if r.turn in retracted)) for _, fact in knowledge.facts())
-    return [Operation("retract", target=fact.id, turns=turns) for fact, turns in found if turns and not fact.settled]
+    return [
+        Operation("retract", target=fact.id, turns=turns)
+        for fact, turns in found
+        if turns and not marks.is_settled(fact)
+    ]
 
 
 def _sessions(knowledge: Knowledge, fact_id: str) -> set[str]:

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from adapters.model import Model, NoKey, connect
+from core.backends import BACKENDS
 from core.errors import Unavailable
 from core.home import Home
 
 _WANT_A_STRONG_MODEL = ("route", "merge")
-_REASONS = {"local": "a local server answered", "subscription": "you agreed to the use of your Claude plan"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Chooser:
         backend = self.override or settings["backend"]
         if backend == "auto":
             return self._automatic(phase)
-        if backend == "session" and self.background:
+        if BACKENDS[backend].answers_later and self.background:
             return Choice(None, "The session backend needs an agent to answer it. Run /memory-refresh.")
         why = "named by --backend" if self.override else "named in config.json"
         try:
@@ -55,7 +55,7 @@ class Chooser:
         problems = []
         for backend in reversed(order) if phase in _WANT_A_STRONG_MODEL else order:
             try:
-                return Choice(backend, _REASONS[backend], self._connect(backend, phase))
+                return Choice(backend, BACKENDS[backend].automatic, self._connect(backend, phase))
             except Unavailable as error:
                 problems.append(str(error))
         if self.fallback == "session" and agreed is not False:
@@ -86,4 +86,4 @@ class Chooser:
 def _suits(model: str | None, backend: str) -> bool:
     """Under `auto`, a Claude model's name is meant for the plan, and any other for the local server."""
     is_claude = (model or "").startswith(("claude-", "haiku", "sonnet", "opus"))
-    return backend not in _REASONS or is_claude == (backend == "subscription")
+    return not BACKENDS[backend].automatic or is_claude == (backend == "subscription")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from adapters.model import Model, Reply, Task
 from adapters.model.pacing import Limit, Pacer, TryAgain
+from core.backends import BACKENDS
 from core.errors import BadReply, TooLong, Unavailable, Waiting
 from core.files import Json, read_cache, write_json
 from core.home import Home
@@ -45,8 +46,8 @@ class Gateway:
     def ask_all(self, model: Model, tasks: list[Task], check: Check, label: str) -> Iterator[Result]:
         """Each task's position and its answer or failure, in order. Raises Unavailable or Waiting."""
         tasks = [replace(task, input=redact_lines(task.input)) for task in tasks]  # Hand edits are in prompts too.
-        if model.backend == "session":
-            yield from enumerate(self._ask_session(model, tasks, check))
+        if BACKENDS[model.backend].answers_later:
+            yield from enumerate(self._ask_by_files(model, tasks, check))
             return
         failures = 0
         self._progress.step(label, 0, len(tasks))
@@ -71,14 +72,15 @@ class Gateway:
         if stored := read_cache(self._path(model, task)).get("answer"):
             self._count(task, reused=1)
             return dict(stored)
+        by_files = BACKENDS[model.backend].answers_later
         try:
-            reply = model.ask(task) if model.backend == "session" else self._call(model, task)
+            reply = model.ask(task) if by_files else self._call(model, task)
         except BadReply as error:
             self._count(task)
             return error
         tokens = reply.tokens_in or task.size // BYTES_PER_TOKEN, reply.tokens_out or len(reply.text) // BYTES_PER_TOKEN
         self._usage.add_tokens(*tokens)
-        self._count(task, int(model.backend == "session"), 0, *tokens)
+        self._count(task, int(by_files), 0, *tokens)
         try:
             answer = parse_reply(reply.text, task.schema)
             check(answer)
@@ -123,7 +125,7 @@ class Gateway:
             self.tally.calls += 1
         return model.ask(task)
 
-    def _ask_session(self, model: Model, tasks: list[Task], check: Check) -> list[Json]:
+    def _ask_by_files(self, model: Model, tasks: list[Task], check: Check) -> list[Json]:
         """All or nothing, so that a rerun builds the very same tasks."""
         answers, waiting = [], []
         for task in tasks:

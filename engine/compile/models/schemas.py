@@ -20,7 +20,7 @@ def one_of(*choices: str) -> Json:
 
 
 def extract_schema(small: bool) -> Json:
-    """A small model fills any list to the brim, so its list has a brim."""
+    """A small model keeps adding items for as long as the schema allows, so its list is limited."""
     atom = {"lines": many({"type": "integer"}, 8), "kind": one_of(*KINDS), "claim": TEXT}
     return record({"atoms": many(record({**atom, "scope": one_of("project", "user")}), 8 if small else None)})
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from adapters.model.pacing import Limit
+from core import state_files
 from core.files import Json, read_json, write_json
 from core.home import Home
 
@@ -25,7 +26,7 @@ class Tally:
 class Usage:
     def __init__(self, home: Home, max_calls: int | None = None) -> None:
         """`max_calls` replaces the daily cap for this command."""
-        self._file = home.state / "usage.json"
+        self._file = home.file(state_files.USAGE)
         self._cap: int = home.config["budget.callsPerDay"]
         self._max_calls = max_calls
         self._spent = 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.language.words import terms
 from core.types import Anchor, Receipt
 from core.vocabulary import INSTRUCTIONS
-from engine.compile.refresh.receipts import Checked
+from engine.compile.refresh.receipts import Support
 
 MOST_PER_SENTENCE = 8
 
@@ -23,7 +23,7 @@ class Attribution:
     def __init__(self) -> None:
         self._claims: Counter[Anchor] = Counter()
 
-    def checked(self, claim: str, kind: str, found: Checked) -> tuple[str, Checked]:
+    def checked(self, claim: str, kind: str, found: Support) -> tuple[str, Support]:
         """The kind that the claim may have, and its receipts."""
         if found.rejected:
             return kind, found
@@ -38,7 +38,7 @@ class Attribution:
             return kind, replace(found, rejected="the user said nothing like it")
         if any(map(_ASSENT.fullmatch, said)):
             return "decision", found  # Agreeing to a proposal gives no standing order.
-        return kind, Checked(others)
+        return kind, Support(others)
 
 
 def _is_the_users(receipt: Receipt) -> bool:

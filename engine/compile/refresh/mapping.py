@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from adapters.model import Model, Task
+from core import state_files
 from core.errors import BadReply, Unavailable, Unreadable
 from core.files import Json, dumps, read_cache, write_json
 from core.home import Home
@@ -31,7 +32,7 @@ _SCHEMA: Json = {
 
 class Mapper:
     def __init__(self, home: Home, gateway: Gateway, model: Callable[[], Model | None]) -> None:
-        self._file, self._gateway, self._model = home.state / "mappings.json", gateway, model
+        self._file, self._gateway, self._model = home.file(state_files.MAPPINGS), gateway, model
 
     def learn(self, source: Source, tool: str) -> Json:
         """Raises Unreadable, with the fix, if there is no mapping to be had."""

@@ -1,10 +1,54 @@
 """What files hold, each session once, with nothing stored."""
 
 from array import array
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
+from core.agents import is_saved_twice
+from core.errors import Unreadable
+from core.home import Home
+from core.projects import Projects
+from core.tombstones import Tombstones
 from core.types import Session
+from engine.compile.refresh.sources import open_source, permitted
+from engine.progress import Progress
+from input.source import NotHistory
+
+
+class Preview:
+    """After `sessions` has run, the fields say what became of the files."""
+
+    def __init__(self, home: Home, projects: Projects, progress: Progress) -> None:
+        self._home, self._projects, self._progress = home, projects, progress
+        self._tombstones = Tombstones(home.knowledge)
+        self.shown: dict[str, Sequence[int]] = {}
+        self.aside: Counter[str] = Counter()
+        self.unreadable = self.quiet = 0
+
+    def sessions(self, files: list[Path]) -> Iterator[Session]:
+        held: dict[str, Session] = {}  # These come last, since a later file can add to them.
+        for session in (session for path in files for session in self._in_file(path)):
+            if len(files) > 1 and is_saved_twice(session.agent):
+                held[session.key] = _joined(held.get(session.key), session)
+            else:
+                yield session
+        yield from held.values()
+
+    def _in_file(self, path: Path) -> Iterator[Session]:
+        before, source = len(self.shown), open_source(self._home, path)
+        try:
+            sessions = permitted(source, self._projects, self._tombstones)
+            yield from filter(None, (_unseen(session, self.shown) for session in sessions))
+            self.quiet += len(self.shown) == before
+            if source.damage:
+                self._progress.say(source.damage)
+        except NotHistory as kind:
+            self.aside[str(kind)] += 1
+        except Unreadable as error:
+            self.unreadable += 1
+            self._progress.say(f"Skipped {path}: {error}.")
 
 
 def _unseen(session: Session, shown: dict[str, Sequence[int]]) -> Session | None:

@@ -14,7 +14,7 @@ NEARBY = 6
 
 
 @dataclass(frozen=True)
-class Checked:
+class Support:
     receipts: tuple[Receipt, ...]
     rejected: str = ""
 
@@ -27,7 +27,7 @@ class ReceiptCutter:
         self._terms = [terms(text) for text in self._texts]
         self._strict = near_verbatim
 
-    def check(self, claim: str, numbers: list[int]) -> Checked:
+    def check(self, claim: str, numbers: list[int]) -> Support:
         words = terms(claim)
         cited = [n - 1 for n in dict.fromkeys(numbers) if 0 < n <= len(self._lines)][:MAX_CITED]
         cited = sorted(self._repaired(words, cited))
@@ -36,21 +36,21 @@ class ReceiptCutter:
             cited = sorted({pasted, *(index for index in cited if self._lines[index].role != "user")})
         receipts = [self._lines[index].receipt() for index in cited]
         if len(claim) > MAX_CLAIM:
-            return Checked(tuple(receipts), "it is a passage, not a claim")
+            return Support(tuple(receipts), "it is a passage, not a claim")
         if not cited or self._share(words, self._around(cited)) < (0.5 if self._strict else UNSUPPORTED):
-            return Checked(tuple(receipts), "nothing like it was said")
+            return Support(tuple(receipts), "nothing like it was said")
         if all(self._lines[index].earlier for index in cited):
-            return Checked(tuple(receipts), "it rests only on lines that were read before")
+            return Support(tuple(receipts), "it rests only on lines that were read before")
         held = list(cited)
         for literal in sorted(literals(claim)):
             if any(has_literal(self._texts[index], literal) for index in held):
                 continue
             places = [index for index, text in enumerate(self._texts) if has_literal(text, literal)]
             if not places:
-                return Checked(tuple(receipts), f"{literal} is nowhere in the conversation")
+                return Support(tuple(receipts), f"{literal} is nowhere in the conversation")
             held.append(max(places, key=lambda index: self._fit(words, index, cited[0])))
             receipts.append(self._lines[held[-1]].receipt(context=True))
-        return Checked(tuple(receipts))
+        return Support(tuple(receipts))
 
     def _repaired(self, words: frozenset[str], cited: list[int]) -> list[int]:
         """Move to the line that plainly says it, if the cited ones do not."""

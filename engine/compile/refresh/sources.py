@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from core import state_files
 from core.files import Json, read_cache
 from core.home import Home
 from core.projects import Projects
@@ -42,4 +43,4 @@ def permitted(source: Source, projects: Projects, tombstones: Tombstones) -> Ite
 
 def _stored_mappings(home: Home, tool: str) -> list[Json]:
     """A layout whose proposal failed the check is stored as null, so that it is not paid for again."""
-    return [mapping for mapping in read_cache(home.state / "mappings.json").get(tool, {}).values() if mapping]
+    return [mapping for mapping in read_cache(home.file(state_files.MAPPINGS)).get(tool, {}).values() if mapping]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from core.language import cues
+from core.language.negation import denies
 from core.language.subjects import OLD_VALUE
 from core.language.words import literals, terms
 from core.types import Receipt, Turn
@@ -58,7 +59,7 @@ def is_diary(claim: str) -> bool:
 
 def is_permission(text: str) -> bool:
     """Leave to do something once must never read as leave to do it always."""
-    return bool(cues.PERMISSION.search(text)) and not cues.RESTRICTION.search(text)
+    return bool(cues.PERMISSION.search(text)) and not (denies(text) or cues.CONDITION.search(text))
 
 
 def _kind(sentence: str) -> str | None:

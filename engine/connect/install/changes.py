@@ -14,37 +14,37 @@ from core.text import shorten
 
 
 @dataclass(frozen=True)
-class Change:
+class PlannedChange:
     what: str
     apply: Callable[[], str | None] | None = None  # Returns what is left to do by hand. A mere remark has none.
     path: Path | None = None
     content: str | None = None  # Only of files that are wholly ours: other people's can hold keys.
 
 
-def written(path: Path, content: str, encoding: str = "utf-8") -> list[Change]:
+def written(path: Path, content: str, encoding: str = "utf-8") -> list[PlannedChange]:
     if path.is_file() and read_text(path) == content:
         return []
     data = content.encode(encoding, "surrogateescape")
-    return [Change(f"Write {path}", lambda: write_atomic(path, data), path, content)]
+    return [PlannedChange(f"Write {path}", lambda: write_atomic(path, data), path, content)]
 
 
-def removed(path: Path) -> list[Change]:
+def removed(path: Path) -> list[PlannedChange]:
     def remove() -> None:
         path.unlink()
         if path.parent.name.startswith("memory-"):
             with contextlib.suppress(OSError):
                 path.parent.rmdir()
 
-    return [Change(f"Remove {path}", remove, path)] if path.is_file() else []
+    return [PlannedChange(f"Remove {path}", remove, path)] if path.is_file() else []
 
 
-def ran(*command: str, may_fail: bool = False) -> list[Change]:
+def ran(*command: str, may_fail: bool = False) -> list[PlannedChange]:
     def run() -> None:
         code, said = output_of(*command)
         if code and not may_fail:
             raise MemError(f"`{shlex.join(command)}` failed: {shorten(said, 300)} Fix that, then run install again.")
 
-    return [Change(f"Run {shlex.join(command)}", run)]
+    return [PlannedChange(f"Run {shlex.join(command)}", run)]
 
 
 def output_of(*command: str, stdin: str = "") -> tuple[int, str]:

@@ -12,7 +12,8 @@ from adapters.agent.claude_code import client, settings
 from core.errors import MemError
 from core.files import Json, read_cache, read_text, write_atomic
 from core.home import Home
-from engine.connect.install.changes import Change, removed, written
+from engine.connect import edits
+from engine.connect.install.changes import PlannedChange, removed, written
 from engine.connect.install.program import SCRIPT
 
 SERVER = "memory-agent"
@@ -22,23 +23,25 @@ _IN_THE_PLUGIN = 'python3 "${CLAUDE_PLUGIN_ROOT}/mem.py"'
 _MARK = "<!-- Written by memory-agent's install, which also replaces and removes this file. -->"
 
 
-def plan(home: Home) -> list[Change]:
+def plan(home: Home) -> list[PlannedChange]:
     text, found = settings.read_settings()
     if settings.has_plugin(found) or claude_code.plugin_data_folder():
-        return [Change("The plugin already provides the hooks, commands and MCP server"), *removal(home)]
-    changes = _settings_change(text, settings.with_hooks(text, _program("-IS")), "Add three hooks to")
+        return [PlannedChange("The plugin already provides the hooks, commands and MCP server"), *removal(home)]
+    changes = _settings_change(text, _with_hooks(text, found), "Add three hooks to")
     for name in FILES:
         path = claude_code.config_folder() / name
         foreign = path.exists() and not _is_ours(path)
         changes += (
-            [Change(f"{path} is someone else's, and is left alone")] if foreign else written(path, _own_copy(name))
+            [PlannedChange(f"{path} is someone else's, and is left alone")]
+            if foreign
+            else written(path, _own_copy(name))
         )
     return changes + _registration(home)
 
 
-def removal(home: Home) -> list[Change]:
+def removal(home: Home) -> list[PlannedChange]:
     text, _ = settings.read_settings()
-    changes = _settings_change(text, settings.without_hooks(text), "Take our hooks out of")
+    changes = _settings_change(text, _without_hooks(text), "Take our hooks out of")
     for path in (claude_code.config_folder() / name for name in FILES):
         changes += removed(path) if _is_ours(path) else []
     return changes + (_mcp(home, "remove") if registered_server() else [])
@@ -53,28 +56,42 @@ def registered_server() -> Json:
     return {}
 
 
-def _registration(home: Home) -> list[Change]:
+def _with_hooks(text: str, found: Json) -> str:
+    present = settings.our_commands(found)
+    for event, part in settings.hook_parts(_program("-IS")).items():
+        if present.get(event) != part["value"]["hooks"][0]["command"]:  # A time-out that the user changed stays.
+            text = edits.put(text, part)
+    return text
+
+
+def _without_hooks(text: str) -> str:
+    for event, part in settings.hook_parts("").items():
+        text = edits.take(text, part, made=[["hooks"], ["hooks", event]])
+    return text
+
+
+def _registration(home: Home) -> list[PlannedChange]:
     server = registered_server()
     if (server.get("command"), server.get("args")) == (sys.executable, [SCRIPT, "mcp"]):
         return []
     return (_mcp(home, "remove") if server else []) + _mcp(home, "add", "--", sys.executable, SCRIPT, "mcp")
 
 
-def _mcp(home: Home, verb: str, *rest: str) -> list[Change]:
+def _mcp(home: Home, verb: str, *rest: str) -> list[PlannedChange]:
     arguments, program = ("mcp", verb, "-s", "user", SERVER, *rest), client.find(home)
     shown = " ".join(["claude", *map(_quoted, arguments)])
     if not program:
-        return [Change(f"Claude Code was not found, so the MCP server is yours to {verb}: {shown}")]
+        return [PlannedChange(f"Claude Code was not found, so the MCP server is yours to {verb}: {shown}")]
 
     def run() -> None:
         code, said = client.ask(program, *arguments)
         if code:
             raise MemError(f"`{shown}` failed: {said}")
 
-    return [Change(f"Run {shown}", run)]
+    return [PlannedChange(f"Run {shown}", run)]
 
 
-def _settings_change(before: str, after: str, verb: str) -> list[Change]:
+def _settings_change(before: str, after: str, verb: str) -> list[PlannedChange]:
     """The backup sits beside the file and not in the home, since settings can hold keys."""
     path = settings.settings_file()
     backup = path.with_name(f"{path.name}.before-memory-agent")
@@ -94,7 +111,7 @@ def _settings_change(before: str, after: str, verb: str) -> list[Change]:
             path.unlink()  # We made it, and nothing else has come to live in it.
 
     kept = f" (backup: {backup.name})" if path.exists() and len(after) > len(before) else ""
-    return [Change(f"{verb} {path}{kept}", apply, path)] if after != before else []
+    return [PlannedChange(f"{verb} {path}{kept}", apply, path)] if after != before else []
 
 
 def _own_copy(name: str) -> str:

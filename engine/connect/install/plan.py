@@ -8,7 +8,7 @@ from core.files import write_atomic
 from core.home import Home
 from core.locate import data_folder, pointer_file
 from engine.connect.install import claude_code, program, schedule
-from engine.connect.install.changes import Change, removed
+from engine.connect.install.changes import PlannedChange, removed
 from engine.connect.integrations import setup as tools
 
 
@@ -21,12 +21,12 @@ def home_to_use(home: Home) -> Home:
     return earlier
 
 
-def installation(home: Home, scheduler: str, hooks: bool = True) -> list[Change]:
+def installation(home: Home, scheduler: str, hooks: bool = True) -> list[PlannedChange]:
     changes = [*_recording(home), *program.launcher(), *(claude_code.plan(home) if hooks else [])]
     return changes + schedule.plan(home, scheduler)
 
 
-def removal(home: Home) -> list[Change]:
+def removal(home: Home) -> list[PlannedChange]:
     """The home stays, and so does the record of where it is."""
     agents = [
         _agent_change(f"Take memory out of {name}", tools.remove, home, name) for name in tools.set_up_tools(home)
@@ -39,21 +39,21 @@ def other_agents(home: Home) -> list[str]:
     return [name for name in tools.detected(home) if name not in tools.set_up_tools(home)]
 
 
-def integrations(home: Home, names: list[str]) -> list[Change]:
+def integrations(home: Home, names: list[str]) -> list[PlannedChange]:
     return [_agent_change(f"Hand memory to {name}", tools.set_up, home, name) for name in map(tools.canonical, names)]
 
 
-def _agent_change(what: str, act: Callable[[Home, str], list[tools.Outcome]], home: Home, name: str) -> Change:
+def _agent_change(what: str, act: Callable[[Home, str], list[tools.Outcome]], home: Home, name: str) -> PlannedChange:
     def apply() -> str:
         outcomes = act(home, name)
         if failed := [str(outcome) for outcome in outcomes if outcome.state == "failed"]:
             raise MemError("\n".join(failed))
         return "\n".join(f"{name}: {outcome}" for outcome in outcomes if outcome.state == "manual")
 
-    return Change(what, apply)
+    return PlannedChange(what, apply)
 
 
-def _recording(home: Home) -> list[Change]:
+def _recording(home: Home) -> list[PlannedChange]:
     pointer, line = Path(pointer_file()), f"{home.root}\n".encode("utf-8", "surrogateescape")
 
     def apply() -> None:
@@ -61,4 +61,4 @@ def _recording(home: Home) -> list[Change]:
         write_atomic(pointer, line)
 
     done = home.exists and pointer.is_file() and pointer.read_bytes() == line
-    return [] if done else [Change(f"Record {home.root} as the memory home, in {pointer}", apply, pointer)]
+    return [] if done else [PlannedChange(f"Record {home.root} as the memory home, in {pointer}", apply, pointer)]

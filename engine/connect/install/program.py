@@ -7,7 +7,7 @@ from pathlib import Path
 from adapters.agent import claude_code
 from core.files import read_text
 from core.locate import CODE, pointer_file
-from engine.connect.install.changes import Change, written
+from engine.connect.install.changes import PlannedChange, written
 
 SCRIPT = os.path.join(CODE, "mem.py")
 
@@ -27,6 +27,6 @@ def lasting_command() -> list[str]:
     return [sys.executable, SCRIPT]
 
 
-def launcher() -> list[Change]:
+def launcher() -> list[PlannedChange]:
     source = Path(claude_code.__file__).with_name("launch.py")
     return written(launcher_file(), read_text(source)) if claude_code.plugin_data_folder() else []

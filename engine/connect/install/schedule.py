@@ -6,37 +6,34 @@ import sys
 from pathlib import Path
 
 from adapters.agent.claude_code import client
+from core.agents import AGENTS
 from core.errors import MemError
 from core.files import read_text, write_atomic
 from core.home import Home
-from engine.connect.install.changes import Change, output_of, ran, removed, written
+from engine.connect.install.changes import PlannedChange, output_of, ran, removed, written
 from engine.connect.install.job import CRON_MARK, NAME, Job
 from engine.connect.install.program import lasting_command, own_folder
 
 SCHEDULERS = ("launchd", "systemd", "cron", "schtasks")
 
-# These say where agents keep their history.
-_PASSED_ON = (
-    "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "PI_CODING_AGENT_DIR", "CONTINUE_GLOBAL_DIR",
-    "XDG_CONFIG_HOME", "XDG_DATA_HOME",
-)  # fmt: skip
 _SYSTEMCTL, _TIMER = ("systemctl", "--user"), f"{NAME}.timer"
 
 
-def plan(home: Home, wanted: str) -> list[Change]:
+def plan(home: Home, wanted: str) -> list[PlannedChange]:
     """`wanted` is a scheduler, "auto" or "none". A job in any other scheduler goes, so there is never a second."""
     present = installed()
     kind = next(iter(present), None) or _usual() if wanted == "auto" else wanted
     changes = [change for other in present if other != kind for change in _removal(other)]
     if kind is None:
-        return [Change("No scheduler was found, so cycles run only when a session ends")]
+        return [PlannedChange("No scheduler was found, so cycles run only when a session ends")]
     return changes if kind == "none" else changes + _addition(kind, job(home))
 
 
 def job(home: Home) -> Job:
     tools = filter(None, (client.find(home), shutil.which("node"), shutil.which("git")))
     path = os.pathsep.join(dict.fromkeys([*map(os.path.dirname, tools), "/usr/bin", "/bin"]))
-    passed = {name: os.environ[name] for name in _PASSED_ON if os.environ.get(name)}
+    variables = (name for agent in AGENTS.values() for name in agent.variables)
+    passed = {name: os.environ[name] for name in variables if os.environ.get(name)}
     command = [*lasting_command(), "--home", str(home.root), "cycle", "--background"]
     return Job(command, {"HOME": str(Path.home()), "PATH": path, **passed})
 
@@ -72,7 +69,7 @@ def _usual() -> str | None:
     return "cron" if shutil.which("crontab") else None
 
 
-def _addition(kind: str, hourly: Job) -> list[Change]:
+def _addition(kind: str, hourly: Job) -> list[PlannedChange]:
     if kind == "cron":
         return _crontab_change(hourly.cron())
     path = _file(kind)
@@ -87,7 +84,7 @@ def _addition(kind: str, hourly: Job) -> list[Change]:
     return files + start if files or not is_active(kind) else []
 
 
-def _removal(kind: str) -> list[Change]:
+def _removal(kind: str) -> list[PlannedChange]:
     if kind == "cron":
         return _crontab_change(None)
     if kind == "systemd":
@@ -98,7 +95,7 @@ def _removal(kind: str) -> list[Change]:
     return stop + removed(_file(kind))
 
 
-def _crontab_change(line: str | None) -> list[Change]:
+def _crontab_change(line: str | None) -> list[PlannedChange]:
     def apply() -> None:
         before = _crontab()
         if before.strip():
@@ -113,7 +110,9 @@ def _crontab_change(line: str | None) -> list[Change]:
     if installed().get("cron") == line:
         return []
     return [
-        Change("Add an hourly line to your crontab" if line else "Take our line out of your crontab", apply, None, line)
+        PlannedChange(
+            "Add an hourly line to your crontab" if line else "Take our line out of your crontab", apply, None, line
+        )
     ]
 
 
@@ -135,7 +134,7 @@ def _file(kind: str) -> Path:
     }[kind]
 
 
-def _bootout() -> list[Change]:
+def _bootout() -> list[PlannedChange]:
     return ran("launchctl", "bootout", f"{_launchd_domain()}/{NAME}", may_fail=True)
 
 

@@ -2,21 +2,22 @@
 
 from pathlib import Path
 
-from adapters import agent
 from adapters.agent.wiring import Part
-from core import sentinels
+from core import sentinels, state_files
+from core.agents import GENERIC
 from core.files import read_cache
 from core.home import Home
 from core.repository import find_repository
 from engine.compile.capture import configured_path
-from engine.connect.integrations import edits, tool_files
+from engine.connect import edits
+from engine.connect.integrations import tool_files
 from engine.recall.inject.build import build
 
 _LEAST_ROOM = 1200
 
 
 def record_file(home: Home) -> Path:
-    return home.state / "integrations.json"
+    return home.file(state_files.INTEGRATIONS)
 
 
 def block_for(home: Home, part: Part, text: str) -> str:
@@ -42,7 +43,7 @@ def generic_parts(home: Home) -> list[Part]:
             repository = find_repository(str(file.parent))
             inside = repository and not file.is_relative_to(home.root)
             folder = repository[0] if repository and inside else None
-            parts.append({"name": entry["name"] or agent.GENERIC, "file": str(file), "folder": folder, "named": True})
+            parts.append({"name": entry["name"] or GENERIC, "file": str(file), "folder": folder, "named": True})
     return parts
 
 

@@ -9,17 +9,18 @@ from pathlib import Path
 
 from adapters import agent
 from adapters.agent.wiring import Launcher, Part
+from core.agents import AGENTS
 from core.errors import UsageError
 from core.files import Json, read_cache, write_json
 from core.home import Home
 from core.lock import locked
 from engine.compile import capture
+from engine.connect import edits
 from engine.connect.install.program import lasting_command, launcher
-from engine.connect.integrations import edits, tool_files
+from engine.connect.integrations import tool_files
 from engine.connect.integrations.blocks import block_for, generic_parts, record_file
 
-TOOLS = tuple(name for name in agent.ADAPTERS if name != "claude-code")  # That one is `install`'s.
-_ALIASES = {"gemini": "gemini-cli", "copilot": "copilot-cli", "vscode": "vscode-copilot", "roo-code": "roo"}
+TOOLS = tuple(name for name in AGENTS if name != "claude-code")  # That one is `install`'s.
 _TROUBLE = (OSError, UnicodeError, edits.Refused)
 
 
@@ -39,8 +40,8 @@ class Outcome:
 
 
 def canonical(name: str) -> str:
-    name = _ALIASES.get(name.lower(), name.lower())
-    if name in ("claude", "claude-code"):
+    name = next((known for known, each in AGENTS.items() if name.lower() in each.aliases), name.lower())
+    if name == "claude-code":
         raise UsageError("Claude Code is set up by its plugin, or by `mem install`.")
     if name not in TOOLS:
         raise UsageError(f"There is no agent named {name}. The agents are {', '.join(TOOLS)}.")
@@ -63,8 +64,7 @@ def wiring(home: Home, name: str) -> list[Part]:
 
 def set_up(home: Home, name: str, tracked: bool = False) -> list[Outcome]:
     """`tracked` allows writing to files that git tracks."""
-    if not (home.state / "captured.json").exists():
-        capture.capture(home)  # Or the tool's first session would be taken for old history.
+    capture.ensure_baseline(home)  # Or the tool's first session would be taken for old history.
     for apply in filter(None, (change.apply for change in launcher())):
         apply()
     with _records(home) as records:

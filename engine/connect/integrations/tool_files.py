@@ -1,22 +1,22 @@
 """Other programs' files: edited in the encoding that they have, and left alone if git tracks them."""
 
+import json
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
-from core.files import encoding_of, write_atomic
+from core.files import write_atomic
+from core.git import TIMED_OUT, run_git
 
 
 def read(path: Path) -> str:
     data = _bytes(path)
-    return data.decode(encoding_of(data), "surrogateescape")
+    return data.decode(json.detect_encoding(data), "surrogateescape")
 
 
 def write(path: Path, text: str) -> bool:
     """Whether the file changed. Some editors reload, and some tools ask again for trust, whenever one is written."""
     before = _bytes(path)
-    after = text.encode(encoding_of(before), "surrogateescape")
+    after = text.encode(json.detect_encoding(before), "surrogateescape")
     if after != before:
         write_atomic(path, after)
     return after != before
@@ -24,12 +24,11 @@ def write(path: Path, text: str) -> bool:
 
 def is_tracked(path: Path) -> bool:
     """People keep their dotfiles in repositories, often public ones and often behind a symlink."""
-    real, git = Path(os.path.realpath(path)), shutil.which("git")
-    if not (git and real.exists() and any((folder / ".git").exists() for folder in real.parents)):
+    real = Path(os.path.realpath(path))
+    if not (real.exists() and any((folder / ".git").exists() for folder in real.parents)):
         return False
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    command = [git, "--literal-pathspecs", "ls-files", "--error-unmatch", "--", real.name]
-    return not subprocess.run(command, cwd=real.parent, env=environment, capture_output=True).returncode
+    code, _, _ = run_git(real.parent, ["--literal-pathspecs", "ls-files", "--error-unmatch", "--", real.name], 20)
+    return code in (0, TIMED_OUT)  # In doubt, memory stays out of the file.
 
 
 def _bytes(path: Path) -> bytes:

@@ -35,7 +35,7 @@ Facts about this repository that team members published with memory-agent, one f
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class SharedFact:
     """All that leaves the machine about one fact."""
 
     id: str
@@ -49,8 +49,8 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Shared:
-    card: Card
+class Published:
+    card: SharedFact
     author: Person
     commit: str
     at: str | None
@@ -59,7 +59,7 @@ class Shared:
 @dataclass(slots=True)
 class Contents:
     tip: str | None
-    facts: dict[str, Shared] = field(default_factory=dict)
+    facts: dict[str, Published] = field(default_factory=dict)
     refused: dict[str, str] = field(default_factory=dict)  # Path and reason. One bad file does not stop a team.
 
 
@@ -107,7 +107,7 @@ class Branch:
         writers = self._writers(contents.tip)
         for path, data in self._git.contents(cards).items():
             if (card := _card(path, data)) and path in writers:
-                contents.facts[card.id] = Shared(card, *writers[path])
+                contents.facts[card.id] = Published(card, *writers[path])
             else:
                 contents.refused[path] = "it is not a shared fact"
         return contents
@@ -161,11 +161,11 @@ def _unfit(entry: Entry) -> str:
     return f"it is too large, at {entry.size:,} bytes" if entry.size > MAX_FILE else ""
 
 
-def _card(path: str, data: bytes) -> Card | None:
+def _card(path: str, data: bytes) -> SharedFact | None:
     """Someone else's file, so its text is cleaned and redacted again."""
     match parse_line(data):
         case {"id": str(fact_id), "text": str(text), "kind": str(kind), "topic": str(topic), **rest}:
             text, date = one_line(redact(one_line(text))), clock.parse_time(rest.get("date"))
             if path == path_of(fact_id) and 0 < len(text) <= MAX_TEXT:
-                return Card(fact_id, text, kind if kind in KINDS else "fact", slug(topic), date and date[:10])
+                return SharedFact(fact_id, text, kind if kind in KINDS else "fact", slug(topic), date and date[:10])
     return None

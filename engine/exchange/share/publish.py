@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable, Mapping, Sequence
 
+from core import state_files
 from core.errors import MemError
 from core.files import read_cache, write_json
 from core.home import Home
@@ -13,7 +14,7 @@ from core.projects import USER, project_name, scope_of
 from core.standing import last_said
 from core.text import count, one_line, slug
 from core.types import Fact
-from engine.exchange.share.branch import MAX_TEXT, Branch, Card, Contents, path_of
+from engine.exchange.share.branch import MAX_TEXT, Branch, Contents, SharedFact, path_of
 from engine.exchange.sync.git import Rejected
 from input.redact import redact
 
@@ -26,7 +27,9 @@ def shareable(knowledge: Knowledge, project: str) -> list[tuple[Note, Fact]]:
     return [(note, fact) for note, fact in knowledge.facts(scope_of(project)) if not _unfit(note, fact, project)]
 
 
-def choose(knowledge: Knowledge, project: str, ids: Sequence[str], notes: Sequence[str], every: bool) -> list[Card]:
+def choose(
+    knowledge: Knowledge, project: str, ids: Sequence[str], notes: Sequence[str], every: bool
+) -> list[SharedFact]:
     """A disputed fact leaves only when it is named."""
     pool = [(note, fact) for note, fact in shareable(knowledge, project) if not fact.disputes]
     picked = list(pool) if every else []
@@ -42,13 +45,13 @@ def choose(knowledge: Knowledge, project: str, ids: Sequence[str], notes: Sequen
         if reason := _unfit(note, note.facts[fact_id], project):
             raise MemError(f"Fact {fact_id} cannot be shared: {reason}. Nothing was shared.")
         picked.append((note, note.facts[fact_id]))
-    return list({fact.id: card_of(note, fact) for note, fact in picked}.values())
+    return list({fact.id: shared_form(note, fact) for note, fact in picked}.values())
 
 
-def card_of(note: Note, fact: Fact) -> Card:
+def shared_form(note: Note, fact: Fact) -> SharedFact:
     topic = fact.topic if note.topic == UNFILED else note.topic
     said = last_said(fact)
-    return Card(fact.id, one_line(redact(fact.text)), fact.kind, slug(redact(topic)), said and said[:10])
+    return SharedFact(fact.id, one_line(redact(fact.text)), fact.kind, slug(redact(topic)), said and said[:10])
 
 
 def match_id(given: str, ids: Sequence[str], noun: str) -> str:
@@ -74,7 +77,7 @@ class Publisher:
         same = email == self._author.email
         return (same and not email.endswith("@memory-agent.invalid")) or fact_id in published_here(self._home)
 
-    def is_shared(self, card: Card) -> bool:
+    def is_shared(self, card: SharedFact) -> bool:
         shared = self.contents.facts.get(card.id)
         return bool(shared and (shared.card.text, shared.card.kind) == (card.text, card.kind))
 
@@ -86,7 +89,7 @@ class Publisher:
                     "withdraw it. To be rid of it in your own notes, delete its bullet."
                 )
 
-    def publish(self, cards: Sequence[Card]) -> None:
+    def publish(self, cards: Sequence[SharedFact]) -> None:
         def changes() -> Changes:
             fresh = [card for card in cards if not self.is_shared(card)]
             self.require_mine([card.id for card in fresh])
@@ -117,11 +120,11 @@ class Publisher:
 
     def _remember(self, ids: set[str]) -> None:
         with locked(self._home, name="share.lock"):
-            write_json(self._home.state / "shared.json", {"ids": sorted(published_here(self._home) | ids)})
+            write_json(self._home.file(state_files.SHARED), {"ids": sorted(published_here(self._home) | ids)})
 
 
 def published_here(home: Home) -> set[str]:
-    return set(read_cache(home.state / "shared.json").get("ids", ()))
+    return set(read_cache(home.file(state_files.SHARED)).get("ids", ()))
 
 
 def _unfit(note: Note, fact: Fact, project: str) -> str:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from core.notes import marks
 from core.notes.note import UNFILED, Bullet
 from core.notes.parse import EDIT_SESSION
 from core.projects import USER
 from core.standing import last_said
 from core.types import Fact, Receipt
-from engine.exchange.sync.store import Side
+from engine.exchange.sync.store import NotesVersion
 from engine.exchange.sync.three_way import clash, mapping, members, pick
 
 
@@ -23,7 +24,7 @@ class Placed:
         return self.path, self.fact.topic, self.fact.section
 
 
-def placed_in(side: Side) -> dict[str, Placed]:
+def placed_in(side: NotesVersion) -> dict[str, Placed]:
     found = {}
     for note in side.notes.values():
         bullets = {line.id: line for line in note.body if isinstance(line, Bullet)}
@@ -60,7 +61,9 @@ def _where(base: Placed | None, ours: Placed, theirs: Placed) -> Placed:
     places = (base and base.place, ours.place, theirs.place)
     if clash(*places):  # The user's choice first. By itself a fact only moves up: out of _unfiled.md, or into user/.
         return max(
-            theirs, ours, key=lambda x: (x.fact.placed, x.path.startswith(f"{USER}/"), f"/{UNFILED}.md" not in x.path)
+            theirs,
+            ours,
+            key=lambda x: (marks.is_placed(x.fact), x.path.startswith(f"{USER}/"), f"/{UNFILED}.md" not in x.path),
         )
     return theirs if pick(*places) == theirs.place else ours
 

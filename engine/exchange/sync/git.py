@@ -1,37 +1,19 @@
 """Git's plumbing on one named repository. It runs no hook, checks nothing out, and never forces a push."""
 
-import contextlib
-import os
 import re
 import shutil
-import signal
-import subprocess
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import MemError
+from core.git import run_git
 from core.text import shorten
 
 LOCAL_SECONDS = 600
 _BAD_USAGE = 129
 
-# Set inside a git hook, these would point every command at someone else's repository.
-_LOCATIONS = re.compile(
-    r"GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|CONFIG"
-    r"|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)"
-)
-_SETTINGS = (
-    f"core.hooksPath={os.devnull}",
-    "core.fsmonitor=false",
-    "protocol.ext.allow=never",
-    "gc.autoDetach=false",
-    "maintenance.autoDetach=false",
-    "fetch.pruneTags=false",
-)
-_NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
 _NO_CREDENTIALS = re.compile(
     r"could not read (?:Username|Password)|Authentication failed|Permission denied \(|Host key verification"
     r"|error: 40[13]|/dev/tty"
@@ -69,8 +51,7 @@ def public(text: str) -> str:
 class Git:
     def __init__(self, folder: Path, attended: bool = False, patience: int = 120) -> None:
         """`folder` holds `.git`. Unattended, nothing can prompt, and a remote has `patience` seconds to finish."""
-        self._program = shutil.which("git") or ""
-        if not self._program:
+        if not shutil.which("git"):
             raise MemError("This needs git, which is not on the PATH. Install it and run again. Nothing was changed.")
         self.folder, self._attended, self._patience = folder, attended, patience
 
@@ -149,42 +130,14 @@ class Git:
         return MemError(f"{self.url(remote)} could not be reached: {said}. Check the network and the URL; run again.")
 
     def _call(self, args: Sequence[str], stdin: bytes = b"", remote: bool = False) -> tuple[int, bytes, str]:
-        may_prompt = remote and self._attended
-        limit = None if may_prompt else self._patience if remote else LOCAL_SECONDS
-        env = {name: value for name, value in os.environ.items() if not _LOCATIONS.fullmatch(name)}
-        env.update({"LC_ALL": "C", **({} if may_prompt else {**_NO_PROMPTS, "SSH_ASKPASS": ""})})
-        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        # Naming the repository stops git from searching upwards. A session of its own leaves ssh no terminal.
-        command = [self._program, *settings, "--git-dir=.git", "--work-tree=.", *args]
-        pipe = subprocess.PIPE
-        process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self.folder, env=env, start_new_session=not may_prompt
-        )
-        try:
-            out, errors = process.communicate(stdin, limit)
-        except subprocess.TimeoutExpired:
-            _stop(process)
-            return 1, b"", f"no answer in {limit} s"
-        except BaseException:
-            _stop(process)
-            raise
-        if process.returncode == _BAD_USAGE and b"unknown option" in errors:
+        limit = (None if self._attended else self._patience) if remote else LOCAL_SECONDS
+        # Naming the repository stops git from searching upwards.
+        code, out, errors = run_git(self.folder, ["--git-dir=.git", "--work-tree=.", *args], limit, stdin)
+        if code == _BAD_USAGE and b"unknown option" in errors:
             raise MemError("This needs git 2.29 or later. Update git and run again.")
         lines = (line for line in errors.decode("utf-8", "replace").splitlines() if not line.startswith("hint:"))
-        return process.returncode, out, shorten(public(" ".join(lines)), 300).rstrip(".") or "git gave no reason"
+        return code, out, shorten(public(" ".join(lines)), 300).rstrip(".") or "git gave no reason"
 
 
 def _data(content: bytes) -> bytes:
     return b"data %d\n%s\n" % (len(content), content)
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """With the ssh or credential helper that it started. Git removes its lock files on SIGTERM."""
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, signal.SIGTERM)
-    process.terminate()
-    try:
-        process.wait(5)
-    except subprocess.TimeoutExpired:
-        process.kill()

@@ -3,35 +3,35 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from core.notes import marks
 from core.notes.carry import joined
 from core.notes.knowledge import Change, Knowledge
-from core.notes.lineage import dispute, successor
+from core.notes.lineage import chain_from, dispute, successor, united
 from core.notes.markdown import unescape
-from core.notes.marks import NEW, with_compare_mark
 from core.notes.note import UNFILED, Bullet, Note, scope_of_path
 from core.projects import USER
 from core.text import text_hash
-from engine.exchange.sync import tombstones as burial
+from engine.exchange.sync import tombstones
 from engine.exchange.sync.facts import Placed, merge_fact, placed_in, was_edited
 from engine.exchange.sync.layout import emptied, merge_layout
-from engine.exchange.sync.store import Files, Side, is_note, read_stones
+from engine.exchange.sync.store import Files, NotesVersion, is_note, read_stones
 
 Facts = dict[str, Placed]
 
 
-class Merged(Knowledge):
+class MergedNotes(Knowledge):
     """What this machine's notes become. Making it uses up the three sides."""
 
-    def __init__(self, local: Knowledge, base: Side, ours: Side, theirs: Side) -> None:
+    def __init__(self, local: Knowledge, base: NotesVersion, ours: NotesVersion, theirs: NotesVersion) -> None:
         super().__init__(local.root, ())
         self.as_read = dict(local.as_read)
         self._local, self._sides = local, (base, ours, theirs)
         # A note that holds an unrecorded hand edit is `touched`, and has to be written afresh.
         self._texts = [{p: note.render() for p, note in s.notes.items() if p not in s.touched} for s in (ours, theirs)]
-        self._stone_files = burial.merge_stones(base, ours, theirs)
+        self._stone_files = tombstones.merge_stones(base, ours, theirs)
         stones = read_stones(self._stone_files)
         for side, opposite in ((ours, theirs), (theirs, ours)):
-            self._stone_files.update(burial.bury(base, side, opposite, stones))
+            self._stone_files.update(tombstones.apply_stones(base, side, opposite, stones))
         rivals = _fork_double_edits(base, ours, theirs)
         old, mine, other = placed_in(base), placed_in(ours), placed_in(theirs)
         found = (merge_fact(old.get(name), mine.get(name), other.get(name)) for name in {**other, **mine})
@@ -90,11 +90,11 @@ class Merged(Knowledge):
                     rivals.append((fact.id, winner.id))
                 self._revive(fact.id)
 
-    def _revive_unreplaced(self, buried: set[str]) -> None:
+    def _revive_unreplaced(self, deleted: set[str]) -> None:
         """For what replaced a fact, the other machine may have taken it back, or have decided the other way."""
         for _, fact in self.facts():
             winner = fact.superseded_by
-            if winner and not self.fact(winner) and winner not in buried and self._only_beside(fact.id, winner):
+            if winner and not self.fact(winner) and winner not in deleted and self._only_beside(fact.id, winner):
                 self._revive(fact.id)
         for _, fact in self.facts():
             ring = self._ring(fact.id)
@@ -110,12 +110,9 @@ class Merged(Knowledge):
 
     def _ring(self, fact_id: str) -> list[str]:
         """The facts that supersede each other in a circle, if this is one of them."""
-        chain: list[str] = []
-        fact = self.fact(fact_id)
-        while fact and not fact.live and fact.id not in chain:
-            chain.append(fact.id)
-            fact = self.fact(fact.superseded_by)
-        return chain if fact and chain and fact.id == fact_id else []
+        chain = chain_from(self, fact_id)
+        last = self.fact(chain[-1])
+        return chain if last and last.superseded_by == fact_id else []
 
     def _settle_disputes(self, rivals: list[tuple[str, str]]) -> None:
         """A dispute has two live sides, each naming the other."""
@@ -143,22 +140,22 @@ class Merged(Knowledge):
         for note, fact in self.facts() if scopes else ():
             meets = note.scope in scopes or USER in scopes or note.scope == USER
             if meets and fact.live and _is_news(fact.id, ours, theirs, self):
-                self.put(with_compare_mark(fact, NEW))
+                self.put(marks.marked(fact, marks.COMPARE, marks.NEW))
 
 
-def _is_news(fact_id: str, side: Side, other: Side, merged: Knowledge) -> bool:
+def _is_news(fact_id: str, side: NotesVersion, other: NotesVersion, merged: Knowledge) -> bool:
     text = merged.note_of(fact_id).facts[fact_id].text
     mine, theirs = side.fact(fact_id), other.fact(fact_id)
     return bool(mine and mine.live and mine.text == text and not (theirs and theirs.live and theirs.text == text))
 
 
-def _fork_double_edits(base: Side, ours: Side, theirs: Side) -> list[tuple[str, str]]:
+def _fork_double_edits(base: NotesVersion, ours: NotesVersion, theirs: NotesVersion) -> list[tuple[str, str]]:
     """Of two edits of one bullet, the one that was pushed first keeps the id."""
     pairs = []
     for _, mine in ours.facts():
         known, other = base.fact(mine.id), theirs.fact(mine.id)
         if other and other.text != mine.text and was_edited(mine, known) and was_edited(other, known):
-            pairs.append((mine.id, burial.fork(ours, mine)))
+            pairs.append((mine.id, tombstones.fork(ours, mine)))
     return pairs
 
 
@@ -174,9 +171,8 @@ def _join_twins(facts: Facts, only_ours: set[str], only_theirs: set[str]) -> Non
         if facts[name].fact.live and (twin := theirs.get(words(facts[name]))):
             mine, kept = facts.pop(name).fact, facts[twin].fact
             lead = max(kept, mine, key=lambda fact: (fact.by == "edit", fact.by != "team", fact.by != "rules"))
-            receipts = joined((mine if lead is kept else kept).receipts, lead.receipts)
-            disputes, pinned = (*kept.disputes, *mine.disputes), kept.pinned or mine.pinned
-            kept = replace(kept, by=lead.by, kind=lead.kind, receipts=receipts, disputes=disputes, pinned=pinned)
+            receipts = joined((mine if lead is kept else kept).receipts, lead.receipts)  # Its last is an edit's own.
+            kept = replace(united(kept, mine), by=lead.by, kind=lead.kind, receipts=receipts)
             facts[twin], became[name] = replace(facts[twin], fact=kept), twin
     for name, placed in facts.items():
         if placed.fact.superseded_by in became:

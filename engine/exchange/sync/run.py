@@ -4,21 +4,22 @@ import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from core import clock
+from core import clock, state_files
 from core.errors import Busy, MemError
 from core.home import Home
 from core.lock import locked
 from core.notes.index import INDEX
-from core.notes.knowledge import Change, Knowledge, note_paths
+from core.notes.knowledge import Change, Knowledge
+from core.notes.listing import note_paths
 from core.promotion import read_ledger
 from core.text import count, shorten
 from engine.exchange.sync import store
 from engine.exchange.sync.git import Rejected
-from engine.exchange.sync.merge import Merged
+from engine.exchange.sync.merge import MergedNotes
 from engine.exchange.sync.repository import REMOTE, Repository
-from engine.exchange.sync.store import MARKER, Files, Refused, Side
+from engine.exchange.sync.store import MARKER, Files, NotesVersion, Refused
 from engine.exchange.sync.typed_secrets import refuse_secrets
-from engine.health import read_state, update_state
+from engine.health import sync_state, update_sync_state
 from engine.progress import Progress
 from engine.store.forgetting.erase import finish_forgetting
 from engine.store.hand_edits import require_notes
@@ -40,8 +41,6 @@ class Synced:
 
 def auto_sync(home: Home, progress: Progress) -> bool:
     """For `cycle`, once it has released the lock. False if a sync was due and failed."""
-    if not home.config["sync.auto"]:
-        return True
     try:
         if not Sync(home, progress).run().remote:
             progress.warn(f"sync.auto is on, but no remote is set. Run: {home.command} sync --remote URL")
@@ -71,10 +70,10 @@ class Sync:
             yield
         except MemError as error:
             if not isinstance(error, Busy) and error.exit_code == 1:
-                since = read_state(self._home).get("trouble", {}).get("since", clock.now())
-                update_state(self._home, trouble={"since": since, "message": shorten(str(error), 400)})
+                since = sync_state(self._home).get("trouble", {}).get("since", clock.now())
+                update_sync_state(self._home, trouble={"since": since, "message": shorten(str(error), 400)})
             raise
-        update_state(self._home, trouble=None, **({"lastSuccess": clock.now()} if self._report.remote else {}))
+        update_sync_state(self._home, trouble=None, **({"lastSuccess": clock.now()} if self._report.remote else {}))
 
     def _commit(self, url: str | None) -> None:
         home = self._home
@@ -84,7 +83,7 @@ class Sync:
             self._repository.prepare(url)
             if not ((home.knowledge / INDEX).exists() or note_paths(home.knowledge)):
                 self._repository.forget_history()
-                (home.derived / "ledger.json").unlink(missing_ok=True)
+                home.file(state_files.LEDGER).unlink(missing_ok=True)
             self._resume(workspace)
             self._repository.commit(store.local_files(self._read(workspace)))
 
@@ -120,7 +119,7 @@ class Sync:
             ) from error
         files = merged.rendered()
         run = workspace.runs.new(KIND, []) if any(map(store.is_note, files)) else None
-        update_state(self._home, merging={"tip": tip, "run": run and run.id})
+        update_sync_state(self._home, merging={"tip": tip, "run": run and run.id})
         workspace.promote(merged, run)
         self._report.notes.update(filter(store.is_note, files))
         if run:
@@ -128,7 +127,7 @@ class Sync:
             self._report.changes += run.changes
         return self._conclude(workspace, tip)
 
-    def _merged(self, workspace: Workspace, base: Files, theirs: Files) -> Merged:
+    def _merged(self, workspace: Workspace, base: Files, theirs: Files) -> MergedNotes:
         """Merges again if the user saved a note meanwhile."""
         if not theirs:  # Someone emptied the remote by hand. Like a missing knowledge/, that is no mass deletion.
             base = {}
@@ -136,12 +135,12 @@ class Sync:
         while True:
             local, now = self._read(workspace), clock.now()
             try:
-                ancestor = Side(local, base, now)
+                ancestor = NotesVersion(local, base, now)
             except Refused:
-                ancestor = Side(local, {}, now)  # With no base, everything on both sides is kept.
-            remote = Side(local, theirs, now)
+                ancestor = NotesVersion(local, {}, now)  # With no base, everything on both sides is kept.
+            remote = NotesVersion(local, theirs, now)
             remote.record_deletions(now)
-            merged = Merged(local, ancestor, Side(local, store.local_files(local), now), remote)
+            merged = MergedNotes(local, ancestor, NotesVersion(local, store.local_files(local), now), remote)
             if store.is_as_read(local):
                 return merged
 
@@ -161,21 +160,21 @@ class Sync:
     def _conclude(self, workspace: Workspace, tip: str) -> str:
         finish_forgetting(workspace)
         commit = self._repository.commit_on(tip, store.local_files(self._read(workspace, merged=tip)))
-        update_state(self._home, merging=None)
+        update_sync_state(self._home, merging=None)
         return commit
 
     def _resume(self, workspace: Workspace) -> None:
         """After a kill. If the notes were written, the branch must say so, or the merge would be made twice."""
-        if merging := read_state(self._home).get("merging"):
+        if merging := sync_state(self._home).get("merging"):
             run = workspace.runs.get(merging["run"]) if merging["run"] else None
             if run and run.kind == KIND and self._repository.head() and self._repository.git.resolve(merging["tip"]):
                 self._conclude(workspace, merging["tip"])
             else:
-                update_state(self._home, merging=None)
+                update_sync_state(self._home, merging=None)
 
     def _read(self, workspace: Workspace, merged: str | None = None) -> Knowledge:
         """`merged` is a remote commit whose text the notes now hold, though the local branch does not."""
-        knowledge = workspace.knowledge()
+        knowledge = workspace.reconcile_notes()
         for path, cause in knowledge.unreadable.items():  # Leaving it out would read as its deletion.
             raise MemError(f"{knowledge.root / path} cannot be read: {cause}. Fix it, then sync again.")
         if not self._allow_secrets:

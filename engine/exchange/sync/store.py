@@ -10,7 +10,8 @@ from pathlib import Path
 from core.errors import BadNote, MemError
 from core.files import decode, parse_line
 from core.notes.index import INDEX
-from core.notes.knowledge import Knowledge, note_paths, read_note_text
+from core.notes.knowledge import Knowledge, read_note_text
+from core.notes.listing import note_paths
 from core.notes.note import FORMAT, Bullet, Note
 from core.notes.parse import parse_note
 from core.text import shorten
@@ -132,7 +133,7 @@ def read_stones(files: Files) -> dict[str, Tombstone]:
     return stones
 
 
-class Side(Knowledge):
+class NotesVersion(Knowledge):
     """The notes and tombstones of one commit or machine, read from text and never from the disk."""
 
     def __init__(self, like: Knowledge, files: Files, now: str) -> None:

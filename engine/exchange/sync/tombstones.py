@@ -2,18 +2,17 @@
 
 from dataclasses import replace
 
+from core.notes import marks
 from core.notes.parse import EDIT_SESSION
 from core.text import digest, text_hash
 from core.tombstones import Tombstone
 from core.types import Anchor, Fact, Receipt
 from engine.exchange.sync.facts import was_edited
-from engine.exchange.sync.store import Files, Side
+from engine.exchange.sync.store import Files, NotesVersion
 from engine.exchange.sync.three_way import clash, pick
 
-FORK = "fork"  # The footnote attribute that names the fact which this one split from.
 
-
-def merge_stones(base: Side, ours: Side, theirs: Side) -> Files:
+def merge_stones(base: NotesVersion, ours: NotesVersion, theirs: NotesVersion) -> Files:
     """A deletion can be taken back by removing its tombstone. Forgetting cannot."""
     files = {}
     for path in sorted({*ours.stones, *theirs.stones}):
@@ -28,12 +27,12 @@ def merge_stones(base: Side, ours: Side, theirs: Side) -> Files:
     return files
 
 
-def bury(base: Side, side: Side, other: Side, stones: dict[str, Tombstone]) -> Files:
+def apply_stones(base: NotesVersion, side: NotesVersion, other: NotesVersion, stones: dict[str, Tombstone]) -> Files:
     """A fact that `other` holds is safe: its owner kept it, or brought it back, knowing of the tombstone.
 
     Returns tombstones for the places where this side had heard a forgotten fact again, so that they are erased too.
     """
-    graves = _Graves([stone for path, stone in stones.items() if side.stones.get(path) != stone])
+    unseen = _TombstoneIndex([stone for path, stone in stones.items() if side.stones.get(path) != stone])
     wider: Files = {}
     # A sentence whose fact the user reworded there is not learned afresh here.
     edits = (fact for _, fact in other.facts() if all(was_edited(fact, s.fact(fact.id)) for s in (base, side)))
@@ -42,12 +41,12 @@ def bury(base: Side, side: Side, other: Side, stones: dict[str, Tombstone]) -> F
         if other.fact(fact.id):
             continue
         known = base.fact(fact.id)
-        if stone := graves.forgot(fact, note.scope, known):
+        if stone := unseen.forgot(fact, note.scope, known):
             side.remove(fact.id)
             if not known or set(fact.anchors) - set(known.anchors):
                 own = Tombstone(fact.id, stone.why, stone.at, text_hash(fact.text), note.scope, tuple(fact.anchors))
                 wider[own.path] = _joined(own, stones.get(own.path, own)).render()
-        elif stone := graves.deleted(fact, note.scope, known):
+        elif stone := unseen.deleted(fact, note.scope, known):
             if not _said_since(fact, known, stone):
                 side.remove(fact.id)
             elif fact.id == stone.id:  # Under a new id, it can be deleted again.
@@ -57,18 +56,17 @@ def bury(base: Side, side: Side, other: Side, stones: dict[str, Tombstone]) -> F
     return wider
 
 
-def fork(side: Side, fact: Fact) -> str:
+def fork(side: NotesVersion, fact: Fact) -> str:
     """Give a fact an id of its own, and return it."""
     new_id = digest(fact.id, fact.text, fact.receipts[-1].at)
     while side.fact(new_id):
         new_id = digest(new_id)
-    origin = {FORK: fact.id, **dict(fact.extra)}
-    side.put(replace(fact, extra=tuple(origin.items())))
+    side.put(marks.marked(fact, marks.FORK, marks.mark(fact, marks.FORK) or fact.id))
     side.rename(fact.id, new_id)
     return new_id
 
 
-class _Graves:
+class _TombstoneIndex:
     def __init__(self, stones: list[Tombstone]) -> None:
         self._by_key: dict[object, list[Tombstone]] = {}
         for stone in stones:
@@ -78,7 +76,7 @@ class _Graves:
 
     def forgot(self, fact: Fact, scope: str, known: Fact | None) -> Tombstone | None:
         """Forgetting beats an edit. A fact that has other sources only loses receipts, when the text is erased."""
-        found = self._find("forgotten", "id", fact.id) + self._find("forgotten", "id", dict(fact.extra).get(FORK, ""))
+        found = self._find("forgotten", "id", fact.id) + self._find("forgotten", "id", marks.mark(fact, marks.FORK))
         # One that was learned apart and then reworded still quotes the forgotten words.
         wordings = [fact.text, *(r.quote for r in fact.receipts if not (known or r.context))]
         same_words = [stone for text in wordings for stone in self._find("forgotten", "text", scope, text_hash(text))]

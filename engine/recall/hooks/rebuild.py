@@ -10,6 +10,8 @@ from pathlib import Path
 
 from adapters import agent as agents
 from adapters.agent import claude_code
+from core import state_files
+from core.agents import AGENTS
 from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json, read_cache, write_atomic
@@ -28,8 +30,8 @@ MOST_PREBUILT = 12  # Per run. Other folders are built when a session next start
 
 def session_started(root: str, origin: str, agent: str, cwd: str) -> str:
     """A failure is put into words for the session, since nobody reads a hook's stderr."""
-    if agent not in agents.ADAPTERS:
-        raise ValueError(f"the agents are {', '.join(agents.ADAPTERS)}")
+    if agent not in AGENTS:
+        raise ValueError(f"the agents are {', '.join(AGENTS)}")
     home = Home(Path(root), origin)
     try:
         if is_missing(home):
@@ -41,7 +43,7 @@ def session_started(root: str, origin: str, agent: str, cwd: str) -> str:
         request = {
             "key": prebuilt.key_of(root, origin, agent, cwd),
             "command": home.command,
-            "told": [*map(str, files)],
+            "instruction_files": [*map(str, files)],
         }
         return _build(home, request, _latest_sessions(home))
     except Exception as error:
@@ -50,15 +52,14 @@ def session_started(root: str, origin: str, agent: str, cwd: str) -> str:
 
 
 @contextlib.contextmanager
-def changing(home: Home) -> Iterator[None]:
-    """Wraps a run, so that the next start is as quick after it as before."""
+def marked_busy(home: Home) -> Iterator[None]:
+    """While a run changes the notes, a large project starts on its last text, and does not build it again."""
     busy = home.root / prebuilt.FOLDER / prebuilt.BUSY
     with contextlib.suppress(OSError):
         busy.touch()
     try:
         yield
     finally:
-        prebuild(home)
         with contextlib.suppress(OSError):
             busy.unlink()
 
@@ -104,7 +105,7 @@ def _build(home: Home, request: Json, latest: dict[str, str]) -> str:
     watched = {str(path): prebuilt.signature(str(path)) for path in [*sources, *notes]}
     output, injection = "", None
     if is_enabled(home, agent) and not Projects(home).excludes(cwd):
-        injection = build(home, cwd, [*map(Path, request["told"])])
+        injection = build(home, cwd, [*map(Path, request["instruction_files"])])
         output = _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection))
     if injection and len(watched) > prebuilt.WATCHED_AT_START:
         watched = {**{str(path): "" for path in [*sources, *_quoted(notes, injection)]}, **watched}
@@ -137,10 +138,10 @@ def _sources(home: Home, request: Json, project: str | None) -> tuple[list[Path]
     tombstones = home.knowledge / ".tombstones"
     sources = [
         *(Path(folder, "config.json") for folder in (home.root, plugin_data) if folder),
-        *(home.state / name for name in ("format", "projects.json")),
+        *map(home.file, (state_files.FORMAT, state_files.PROJECTS)),
         *health.files(home),
         Path(code, "core", "__init__.py"),
-        *map(Path, request["told"]),
+        *map(Path, request["instruction_files"]),
         *(folder / ".git" / "config" for folder in (Path(cwd), *Path(cwd).parents)),
         *scopes,
         tombstones,

@@ -1,4 +1,4 @@
-"""Chooses what a new session in a folder is told. It takes no lock and writes no note."""
+"""Chooses what a new session in a folder is instructions. It takes no lock and writes no note."""
 
 import os
 from collections import defaultdict
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.evidence import Evidence
 from core.home import Home
+from core.notes import marks
 from core.notes.index import topics_in
 from core.notes.knowledge import Knowledge, title_of
 from core.notes.note import UNFILED, Note
@@ -16,10 +17,11 @@ from core.text import count
 from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
 from engine import health
+from engine.recall.budget import Item, Section
 from engine.recall.freshness import LostFiles
 from engine.recall.inject.last_session import last_session
-from engine.recall.inject.layout import Injection, Item, Section
-from engine.recall.inject.ranking import AlreadyTold, score
+from engine.recall.inject.layout import Injection
+from engine.recall.inject.ranking import InstructionLines, score
 
 BUDGET = 9000  # Clients cut what a hook prints at 10,000.
 KEYWORDS_SHOWN = 5
@@ -46,7 +48,7 @@ def build(home: Home, cwd: str | None, instruction_files: list[Path], form: str 
         return None
     project, scopes = _scopes(home, projects, cwd)
     knowledge = Knowledge(home.knowledge, scopes)
-    items = _fact_items(knowledge, AlreadyTold(instruction_files), LostFiles(cwd))
+    items = _fact_items(knowledge, InstructionLines(instruction_files), LostFiles(cwd))
     items["notes"] = _note_items(home, knowledge)
     items["last"] = _last_items(home, projects, project, knowledge)
     warnings = [f"Warning: {message} Tell the user." for message in filter(None, [health.outage(home)])]
@@ -90,17 +92,17 @@ def _fit(injection: Injection, home: Home, form: str) -> None:
         budget -= max(excess // 2, 50)
 
 
-def _fact_items(knowledge: Knowledge, told: AlreadyTold, lost: LostFiles) -> dict[str, list[Item]]:
+def _fact_items(knowledge: Knowledge, instructions: InstructionLines, lost: LostFiles) -> dict[str, list[Item]]:
     live = [(note, fact) for note, fact in knowledge.facts() if fact.live]
     newest = max(filter(None, (last_said(fact) for _, fact in live)), default=None)
     items: dict[str, list[Item]] = defaultdict(list)
     for note, fact in live:
-        if fact.pinned or not told.covers(fact.text):
+        if fact.pinned or not instructions.covers(fact.text):
             section = _section_for(fact)
             group = _group(section, note, fact)
             gone = note.scope != USER and bool(lost.named_in(fact.text))
-            marks = _marks(fact) + ", names a file that is gone" * gone
-            items[section].append(Item(f"{fact.text} ({marks})", group, fact.id, score(fact, newest, gone)))
+            labels = _labels(fact) + ", names a file that is gone" * gone
+            items[section].append(Item(f"{fact.text} ({labels})", group, fact.id, score(fact, newest, gone)))
     for found in items.values():
         found.sort(key=lambda item: (-item.score, item.id))
     return items
@@ -119,13 +121,13 @@ def _group(section: str, note: Note, fact: Fact) -> str:
     return "All projects" if note.scope == USER else "This project" if note.scope != GENERAL else "Outside projects"
 
 
-def _marks(fact: Fact) -> str:
+def _labels(fact: Fact) -> str:
     times = times_said(fact)
     sources: list[str] = sorted({receipt.role for receipt in statements(fact)})
-    marks = [f"{times}x"] * (times > 1) + [(last_said(fact) or "undated")[:10]] + ["disputed"] * bool(fact.disputes)
+    labels = [f"{times}x"] * (times > 1) + [(last_said(fact) or "undated")[:10]] + ["disputed"] * bool(fact.disputes)
     if fact.by == "team":
-        return ", ".join([*marks, f"from teammate {dict(fact.extra).get('author', '')}".strip()])
-    return ", ".join(marks + (sources if set(sources) <= {"pasted", "document"} else []))
+        return ", ".join([*labels, f"from teammate {marks.mark(fact, marks.AUTHOR)}".strip()])
+    return ", ".join(labels + (sources if set(sources) <= {"pasted", "document"} else []))
 
 
 def _note_items(home: Home, knowledge: Knowledge) -> list[Item]:

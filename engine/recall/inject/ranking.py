@@ -28,7 +28,7 @@ def score(fact: Fact, newest: str | None, names_lost_file: bool) -> float:
     return weight + 100 * fact.pinned + 2 * (fact.by == "edit") - 3 * names_lost_file
 
 
-class AlreadyTold:
+class InstructionLines:
     """The lines of the client's own instruction files."""
 
     def __init__(self, files: list[Path]) -> None:

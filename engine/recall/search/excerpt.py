@@ -1,6 +1,6 @@
 """The part of a long turn that shows why it was found."""
 
-from core.language.search_terms import terms
+from core.language.search_terms import search_terms
 from core.text import one_line, shorten
 
 WIDTH = 240
@@ -27,7 +27,7 @@ def excerpt(text: str, words: list[str], width: int = WIDTH) -> str:
 
 def matches(word: str, words: list[str]) -> bool:
     """Whether a piece of a hit, between two spaces, holds one of the query's words."""
-    return any(term in words for term in terms(word))
+    return any(term in words for term in search_terms(word))
 
 
 def _places(text: str, word: str, most: int = 8) -> list[int]:

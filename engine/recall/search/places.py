@@ -2,7 +2,6 @@
 
 import os
 import re
-from argparse import Namespace
 from collections.abc import Mapping
 from datetime import datetime, timedelta, timezone
 
@@ -10,7 +9,6 @@ from core.errors import MemError, UsageError
 from core.home import Home
 from core.projects import GENERAL, USER, Projects, is_folder, project_name, scope_of
 from core.repository import find_repository
-from engine.recall.search import places
 from engine.recall.search.index import Index
 
 _UNITS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
@@ -68,14 +66,12 @@ def time_bound(text: str | None, end: bool = False) -> str | None:
     raise UsageError(f"{text} is not a date. Write 2026-03-14, 2026-03, 2026, or an age such as 12h, 7d, 3w or 6m.")
 
 
-def _scopes(home: Home, args: Namespace, index: Index) -> tuple[str, ...] | None:
+def scopes_for(home: Home, index: Index, project: str | None, cwd: str | None) -> tuple[str, ...] | None:
     """With no folder named, a place that is no project and has no memory sees everything."""
-    if args.all:
-        return None
-    if args.project:
-        return (places.named_scope(args.project, places.known_scopes(index)),)
-    folder = places.absolute(args.cwd or ".")
-    scope = places.scope_at(home, folder)
+    if project:
+        return (named_scope(project, known_scopes(index)),)
+    folder = absolute(cwd or ".")
+    scope = scope_at(home, folder)
     query = "SELECT 1 FROM sources WHERE tab IN ('facts', 'turns') AND scope = ?"
-    is_project = args.cwd or index.db.execute(query, (scope,)).fetchone() or find_repository(folder)
-    return places.seen_from(scope) if is_project else None
+    is_project = cwd or index.db.execute(query, (scope,)).fetchone() or find_repository(folder)
+    return seen_from(scope) if is_project else None

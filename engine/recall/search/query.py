@@ -7,20 +7,13 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.language.search_terms import stem, terms
+from core.language.search_terms import search_terms, stem
+from core.language.stop_words import QUERY_STOP_WORDS
 
 MAX_WORDS = 48
 PREFIX = 5  # Words that share this many letters count as a partial match: "config" finds "configuration".
 
-_COMMON = frozenset(
-    terms(
-        """a about after again all also am an and any are as at be because been before being both but by can could d did
-        do does doing don during each for from had has have having he her here hers him his how i if in into is it its
-        just kind ll m many me might more most much my of off on or other our out over please re s she should so some
-        such t than that the their them then there these they this those through to too type under until up us ve very
-        was we were what when where which while who whom whose why will with would you your"""
-    )
-)
+_COMMON = frozenset(search_terms(QUERY_STOP_WORDS))
 _ADVICE = (" should ", " do i ", " do we ", " can i ", " can we ", " may i ", " ok to ")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
@@ -46,7 +39,7 @@ class Query(NamedTuple):
 
 def parse_query(text: str) -> Query:
     """Punctuation has no meaning, so no query is a syntax error."""
-    found = terms(text)
+    found = search_terms(text)
     words = list(dict.fromkeys([word for word in found if word not in _COMMON] or found))[:MAX_WORDS]
     pairs = [pair for pair in dict.fromkeys(pairwise(found)) if pair[0] in words and pair[1] in words]
     spaced = f" {' '.join(found)} "
@@ -62,7 +55,7 @@ def prefix_of(word: str) -> str | None:
 def alike(word: str) -> list[str]:
     """Other words for the same thing in software work, and the verb in a word such as "linter"."""
     verb = [stem(word[:-2] + "ing")] if len(word) > 5 and word.endswith(("er", "or")) else []
-    lines = (terms(line) for line in _thesaurus() if f" {word[:-1] if len(word) > 2 else word}" in line)
+    lines = (search_terms(line) for line in _thesaurus() if f" {word[:-1] if len(word) > 2 else word}" in line)
     return list(
         dict.fromkeys([*verb, *(other for group in lines if word in group for other in group if other != word)])
     )

@@ -9,7 +9,7 @@ from core.evidence import Evidence, SessionInfo
 from core.files import Json
 from core.home import Home
 from core.notes.knowledge import Knowledge
-from core.notes.lineage import successor
+from core.notes.lineage import chain_from, successor
 from core.notes.markdown import unescape
 from core.notes.marks import author_of
 from core.notes.note import Bullet, Note, Summary
@@ -44,7 +44,7 @@ def why_record(knowledge: Knowledge, evidence: Evidence, given: str) -> Json:
         turns = evidence.turns(place[0], max(place[1] - 2, 0), place[1] + 3)
         return {"type": "turn", "id": given, "session": place[0], "turns": list(map(turn_record, turns))}
     fact = fact_named(knowledge, given)
-    replaced = [past for _, past in knowledge.facts() if not past.live and _leads_to(knowledge, past, fact)]
+    replaced = [past for _, past in knowledge.facts() if fact.id in chain_from(knowledge, past.id)[1:]]
     heir = None if fact.live else successor(knowledge, fact.id)
     return {
         "type": "fact",
@@ -106,20 +106,11 @@ def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -
 def _note_line(note: Note, line: str | Bullet | Summary) -> str:
     if isinstance(line, Bullet):
         fact = note.facts[line.id]
-        marks = [fact.id, (last_said(fact) or "undated")[:10], *["reported"] * (not user_statements(fact))]
-        marks += [f"from teammate {author}"] if (author := author_of(fact)) else []
-        marks += ["disputed"] * bool(fact.disputes) + ["pinned"] * fact.pinned
-        return f"{line.lead}{fact.text} ({', '.join(marks)})"
+        labels = [fact.id, (last_said(fact) or "undated")[:10], *["reported"] * (not user_statements(fact))]
+        labels += [f"from teammate {author}"] if (author := author_of(fact)) else []
+        labels += ["disputed"] * bool(fact.disputes) + ["pinned"] * fact.pinned
+        return f"{line.lead}{fact.text} ({', '.join(labels)})"
     return line.text if isinstance(line, Summary) else unescape(line) if line.startswith("#") else line
-
-
-def _leads_to(knowledge: Knowledge, past: Fact, fact: Fact) -> bool:
-    link: Fact | None = past
-    seen = set()
-    while link and link.superseded_by != fact.id and link.id not in seen:
-        seen.add(link.id)
-        link = knowledge.fact(link.superseded_by)
-    return bool(link and link.superseded_by == fact.id)
 
 
 def _brief(fact: Fact) -> Json:

@@ -10,8 +10,8 @@ from core.evidence import BATCH, Evidence, SessionInfo
 from core.files import dumps
 from core.home import Home
 from core.language.search_terms import indexed
+from core.notes import marks
 from core.notes.knowledge import read_note_text
-from core.notes.marks import author_of
 from core.notes.note import UNFILED, Note
 from core.notes.parse import parse_note
 from core.projects import Projects, project_of, scope_of
@@ -157,12 +157,12 @@ def _fact_row(row: int, fact: Fact, place: str) -> tuple[object, ...]:
         "status": fact.status,
         "standing": standing(fact),
         "by": fact.by,
-        "author": author_of(fact),
+        "author": marks.author_of(fact),
         "pinned": fact.pinned,
         "superseded_on": fact.superseded_on or None,
     }
     agents = " ".join(sorted({receipt.session.partition(":")[0] for receipt in fact.receipts}))
-    found = indexed(f"{fact.text} {dict(fact.extra).get('words', '')}")
+    found = indexed(f"{fact.text} {marks.mark(fact, marks.WORDS)}")
     side = indexed(" ".join([place, *{r.quote: 0 for r in said[-QUOTES:]}]))
     head = row, fact.id, last_said(fact), fact.kind, found.count(" "), f" {agents} ", times_said(fact)
     return *head, fact.superseded_by, found, side, dumps(record)

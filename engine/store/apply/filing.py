@@ -1,14 +1,14 @@
 """Decides which file each fact lives in: the gate for new notes, splitting, and notes' descriptions."""
 
-import re
 from dataclasses import replace
 from itertools import count
 
+from core.language.claims import TWINS, same_claim
 from core.language.nearest import Nearest
-from core.language.negation import is_negative
-from core.language.words import invented, likeness, literals, terms
-from core.notes.carry import joined
+from core.language.words import invented, likeness, terms
+from core.notes import marks
 from core.notes.knowledge import Knowledge, title_of
+from core.notes.lineage import join_twin
 from core.notes.markdown import escape, unescape
 from core.notes.note import UNFILED, Line, Note
 from core.projects import USER
@@ -20,9 +20,6 @@ from core.vocabulary import INSTRUCTIONS
 
 MAX_FACTS = 40  # About two screens of bullets.
 MAX_KEYWORDS = 14
-SAME_RULE = 0.7  # How alike two projects' instructions must be to count as one that the user gave twice.
-
-_DENIAL = re.compile(r"(?i)\b(?:not|never|instead of|rather than|over)\b")
 
 
 class Filing:
@@ -109,8 +106,13 @@ class Filing:
     def _split(self, note: Note) -> None:
         """By section where it can, else the oldest facts go to a numbered part."""
         numbers = (number for number in count(2) if self._is_free(f"{note.scope}/{note.topic}-{number}.md"))
-        while note.topic != UNFILED and len(loose := [fact for fact in note.live if not fact.placed]) > MAX_FACTS:
-            sections = {name: [fact for fact in facts if not fact.placed] for name, facts in note.sections().items()}
+        while (
+            note.topic != UNFILED
+            and len(loose := [fact for fact in note.live if not marks.is_placed(fact)]) > MAX_FACTS
+        ):
+            sections = {
+                name: [fact for fact in facts if not marks.is_placed(fact)] for name, facts in note.sections().items()
+            }
             heading, facts = max(sections.items(), key=lambda item: len(item[1]))
             name = f"{note.topic}-{slug(heading)}"
             if heading and self._is_free(f"{note.scope}/{name}.md") and self._threshold <= len(facts) <= MAX_FACTS:
@@ -141,11 +143,12 @@ class Filing:
             note = knowledge.note_of(fact.id)
             twins = [
                 pool[other]
-                for other in nearest.sharing(fact.text, SAME_RULE)
-                if likeness(words[fact.id], words[other]) >= SAME_RULE
+                for other in nearest.sharing(fact.text, TWINS)
+                if likeness(words[fact.id], words[other]) >= TWINS
                 and _is_portable(knowledge, other)
                 and knowledge.note_of(other).scope != note.scope
-                and _same_sense(fact, pool[other])
+                and same_claim(fact.text, pool[other].text)
+                and same_claim(pool[other].text, fact.text)
             ]
             if twins:
                 self._unite(fact, twins, note)
@@ -153,12 +156,7 @@ class Filing:
     def _unite(self, fact: Fact, twins: list[Fact], note: Note) -> None:
         kept, *others = sorted([fact, *twins], key=lambda fact: fact.id)
         for other in others:
-            kept = replace(kept, receipts=joined(kept.receipts, other.receipts))
-            self._knowledge.remove(other.id)
-        gone = {other.id for other in others}
-        for _, past in self._knowledge.facts():
-            if past.superseded_by in gone:
-                self._knowledge.put(replace(past, superseded_by=kept.id))
+            kept = join_twin(self._knowledge, kept, other)
         self.place(kept, Operation("add", scope=USER, topic=fact.topic or note.topic))
 
 
@@ -166,17 +164,8 @@ def _is_portable(knowledge: Knowledge, fact_id: str) -> bool:
     fact = knowledge.fact(fact_id)
     if not fact or fact.status != "current" or fact.kind not in INSTRUCTIONS or fact.by not in ("model", "rules"):
         return False
-    local = fact.placed or any(words in fact.text.lower() for words in ("this project", "this repo", " here"))
+    local = marks.is_placed(fact) or any(words in fact.text.lower() for words in ("this project", "this repo", " here"))
     return not local and bool(user_statements(fact)) and knowledge.note_of(fact_id).scope.startswith("projects/")
-
-
-def _same_sense(first: Fact, second: Fact) -> bool:
-    agree = is_negative(first.text) == is_negative(second.text) and literals(first.text) == literals(second.text)
-    mine, theirs = terms(first.text), terms(second.text)
-    # "Use pnpm, not npm" and "Use npm, not pnpm" have the same words, so what comes before a denial must agree too.
-    leads = [terms(_DENIAL.split(fact.text)[0]) for fact in (first, second)]
-    swapped = bool(mine - theirs and theirs - mine) or bool(leads[0] - leads[1] and leads[1] - leads[0])
-    return agree and not swapped
 
 
 def _drop_outdated_words(note: Note) -> None:

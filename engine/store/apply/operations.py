@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from core.atoms import Fate
+from core.language.claims import same_claim
 from core.language.negation import is_negative
-from core.language.words import invented, likeness, literals, terms
+from core.language.words import invented, likeness, terms
+from core.notes import marks
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import contest, redate, reopen, withdraw
@@ -16,11 +18,10 @@ from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
 from engine.store.apply.filing import Filing
 from engine.store.apply.removals import Rewordings, sort_removals
-from engine.store.apply.tidying import apply_tidy, joined_into
+from engine.store.apply.tidying import apply_tidy
 
 MAX_REFINED = 600
 SAME_CLAIM = 0.4  # How alike two readings of one sentence must be to count as one fact.
-_POLARITY = terms("always never avoid stop without dont longer")
 
 
 def apply(knowledge: Knowledge, operations: list[Operation], threshold: int, run: int = 0) -> list[Fate]:
@@ -41,7 +42,7 @@ class _Application:
         self._take_away(operations)
         apply_tidy(self._knowledge, operations)
         for note, fact in self._knowledge.facts():
-            self._became.update(dict.fromkeys(joined_into(fact), fact.id))
+            self._became.update(dict.fromkeys(marks.listed(fact, marks.JOINED), fact.id))
             self._twins[note.scope, text_hash(fact.text)] = fact.id
         for operation in _in_order([op for op in operations if op.atom and op.fact]):
             if operation.atom not in self._fates:
@@ -90,7 +91,8 @@ class _Application:
         target = self._fact(operation.target) if operation.op in ("confirm", "refine") else None
         if target and operation.op == "refine" and _may_refine(target, new, operation.text):
             return self._join(operation, replace(target, text=operation.text), "refined")
-        if same := twin or (target if target and operation.op == "confirm" and _may_confirm(target, new) else None):
+        confirms = target and operation.op == "confirm" and same_claim(target.text, new.text, vouched=True)
+        if same := twin or (target if confirms else None):
             # The user's word never lends its weight to someone else's wording.
             outranks = user_statements(new) and not user_statements(same)
             return self._join(operation, replace(same, text=new.text) if outranks else same, "confirmed")
@@ -102,7 +104,8 @@ class _Application:
         """The spared fact that this is another reading of."""
         for old in self._spared:
             same_place = any(anchor.overlaps(other) for anchor in new.anchors for other in old.anchors)
-            if same_place and _may_confirm(old, new) and likeness(terms(old.text), terms(new.text)) >= SAME_CLAIM:
+            alike = same_place and likeness(terms(old.text), terms(new.text)) >= SAME_CLAIM
+            if alike and same_claim(old.text, new.text, vouched=True):
                 return self._fact(old.id)
         return None
 
@@ -116,7 +119,12 @@ class _Application:
         fact = replace(
             fact, receipts=joined(fact.receipts, new.receipts), kind=new.kind if stronger else fact.kind, by=by
         )
-        if operation.scope == USER and self._knowledge.note_of(fact.id).scope != USER and fact.live and not fact.placed:
+        if (
+            operation.scope == USER
+            and self._knowledge.note_of(fact.id).scope != USER
+            and fact.live
+            and not marks.is_placed(fact)
+        ):
             self._filing.place(fact, operation)
         else:
             self._knowledge.put(fact)
@@ -155,14 +163,6 @@ def _in_order(operations: list[Operation]) -> list[Operation]:
             link = by_fact.get(link.target) if link.op in ("confirm", "refine") else None
         ordered.update(reversed(chain.items()))
     return list(ordered.values())
-
-
-def _may_confirm(old: Fact, new: Fact) -> bool:
-    """Two different numbers are not one fact, whatever the model says. Nor are a statement and its negation."""
-    if is_negative(old.text) != is_negative(new.text) and terms(old.text) ^ terms(new.text) <= _POLARITY:
-        return False
-    mine, theirs = ({x for x in literals(fact.text) if x[0].isdigit()} for fact in (old, new))
-    return bool(terms(old.text) & terms(new.text)) and not (mine - theirs and theirs - mine)
 
 
 def _may_refine(old: Fact, new: Fact, text: str) -> bool:

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from core.atoms import Reads
+from core.notes import marks
 from core.notes.knowledge import Knowledge
+from core.notes.lineage import chain_from
 from core.runs import Operation
 from core.text import digest
 from core.types import Anchor, Fact, Receipt
@@ -29,7 +31,7 @@ def removals_of(knowledge: Knowledge, facts: Iterable[Fact]) -> list[Operation]:
     return [
         Operation("remove", target=fact.id, made_by=fact.by, state=states[fact.id])
         for fact in facts
-        if not (fact.pinned or fact.placed or fact.settled or _ended_by_the_user(knowledge, fact))
+        if not (fact.pinned or marks.is_placed(fact) or marks.is_settled(fact) or _ended_by_the_user(knowledge, fact))
         and not (reworded.cover(fact) or knowledge.tombstones.covers(fact.anchors))
     ]
 
@@ -70,7 +72,7 @@ def _states(knowledge: Knowledge) -> dict[str, str]:
             sorted((receipt.turn, receipt.start) for receipt in fact.receipts),
             fact.superseded_by,
             *map(sorted, (replaced[fact.id], fact.disputes)),
-            fact.placed or fact.settled,
+            marks.is_placed(fact) or marks.is_settled(fact),
         )
         for fact in facts
     }
@@ -78,13 +80,5 @@ def _states(knowledge: Knowledge) -> dict[str, str]:
 
 def _ended_by_the_user(knowledge: Knowledge, fact: Fact) -> bool:
     """Found again, a past value would be current, since what replaced it was deleted or is not in the evidence."""
-    seen = {fact.id}
-    while not fact.live:
-        following = knowledge.fact(fact.superseded_by)
-        if not following or following.by == "edit" or not all(receipt.turn for receipt in following.receipts):
-            return True
-        if following.id in seen:
-            break
-        seen.add(following.id)
-        fact = following
-    return False
+    heirs = map(knowledge.fact, chain_from(knowledge, fact.id)[1:])
+    return any(not heir or heir.by == "edit" or not all(receipt.turn for receipt in heir.receipts) for heir in heirs)

@@ -1,1 +1,1 @@
-"""Damaged files in state/: finding them, setting them aside, and rebuilding what they held."""
+"""Finds files in state/ that are not as we wrote them."""

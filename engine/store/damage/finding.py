@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from core import state_files
 from core.errors import Damaged, MemError
 from core.evidence import Evidence
 from core.files import MISSHAPEN, is_torn, parse_line
 from core.home import Home
-from core.state_files import SHAPES
 from engine.store.damage.shapes import fits
 
 
@@ -24,10 +24,10 @@ class Damage:
 
 def find_damage(home: Home) -> Iterator[Damage]:
     shapes: dict[Path, Any] = {}
-    for pattern, shape in SHAPES.items():
-        for path in sorted(home.state.glob(pattern)):
-            shapes.setdefault(path, shape)
-    shapes.update(dict.fromkeys([*home.state.glob("format"), *sorted(home.cache.glob("*.db"))]))
+    for entry in state_files.ALL:
+        for path in sorted(home.state.glob(entry.path)) if entry.shape else ():
+            shapes.setdefault(path, entry.shape)
+    shapes.update(dict.fromkeys([*home.state.glob(state_files.FORMAT.path), *sorted(home.cache.glob("*.db"))]))
     for path, shape in shapes.items():
         with contextlib.suppress(FileNotFoundError):  # A run may be under way.
             if (sound := _left_of(home, path, shape)) is not None:

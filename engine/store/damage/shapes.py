@@ -1,4 +1,4 @@
-"""What each of our files must look like, as far as the code that reads it relies on that."""
+"""Checks a file against its shape in core/state_files.py: what the code that reads it relies on."""
 
 from typing import Any
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from core import state_files
 from core.files import Json, read_cache, read_json, read_lines, write_atomic, write_json
 from core.home import Home
 from core.notes.knowledge import Knowledge
@@ -36,7 +37,7 @@ class Preview:
 
 def journal_file(home: Home) -> Path:
     """It holds the text to erase, and is the last thing to go."""
-    return home.state / "forgetting.json"
+    return home.file(state_files.FORGETTING)
 
 
 def finish_forgetting(workspace: Workspace) -> None:
@@ -102,7 +103,7 @@ def _carry_out(workspace: Workspace, journal: Json) -> None:
     sessions = {stone.session for stone in stones}
     erase_from_atoms(workspace.atoms, scrubber, set(journal["atoms"]), sessions)
     erase_from_runs(workspace.runs, scrubber, set(journal["atoms"]))
-    erase_from_files(home, scrubber, journal_file(home))
+    erase_from_files(home, scrubber)
     workspace.runs.close(journal["run"])
     applied = read_cache(_applied_file(home))
     sizes = _tombstone_sizes(home)
@@ -157,7 +158,7 @@ def _descriptions(workspace: Workspace, stones: Iterable[Tombstone]) -> Iterator
 
 
 def _applied_file(home: Home) -> Path:
-    return home.state / "forgotten.json"
+    return home.file(state_files.FORGOTTEN)
 
 
 def _tombstone_sizes(home: Home) -> dict[str, int]:

@@ -8,32 +8,28 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from core.files import TEMPORARY, decode, dumps, encoding_of, write_atomic
+from core import state_files
+from core.files import TEMPORARY, decode, dumps, write_atomic
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.tombstones import FOLDER
 from engine.store.forgetting.residue import Residue
 from engine.store.forgetting.scrubber import Scrubber
 
-# These hold only ids, hashes and folders, and a changed folder would break them.
-_NO_SPEECH = {"format", "projects.json", "captured.json", "ledger.json", "forgotten.json", "tries.json", "inbox"}
 
-
-def erase_from_files(home: Home, scrubber: Scrubber, journal: Path) -> None:
-    ours = [home.evidence, home.atoms, home.knowledge / FOLDER, home.cache]
+def erase_from_files(home: Home, scrubber: Scrubber) -> None:
     parsed = {home.knowledge / path for path in [*Knowledge(home.knowledge).notes, "index.md"]}
     for path in _files(home):
-        parents = set(path.parents)
-        if path == journal or _NO_SPEECH & set(path.relative_to(home.root).parts[1:3]):
-            continue
-        if path.name.endswith(TEMPORARY) or (home.tasks in parents and path.suffix == ".md"):
-            path.unlink(missing_ok=True)  # A task is written again when it is next asked.
-        elif path in parsed or parents.intersection(ours) or (home.runs in parents and path.suffix == ".json"):
-            continue
-        elif parents.intersection([home.backups, home.answers, home.tasks, home.runs, home.damaged]):
-            _delete_if_it_holds(path, scrubber)
+        if path.is_relative_to(home.state):
+            action = state_files.entry_for(path.relative_to(home.state).as_posix()).forget
         else:
-            _edit(path, scrubber, is_log=home.logs in parents or path.name == "trouble.json")
+            action = state_files.OWN_STEP if path in parsed or path.parent.name == FOLDER else state_files.EDIT
+        if path.name.endswith(TEMPORARY) or (path.parent == home.tasks and path.suffix == ".md"):
+            path.unlink(missing_ok=True)  # A task is written again when it is next asked.
+        elif action == state_files.DELETE:
+            _delete_if_it_holds(path, scrubber)
+        elif action in (state_files.EDIT, state_files.EDIT_WORDS):
+            _edit(path, scrubber, is_log=action == state_files.EDIT_WORDS)
     for folder, _, _ in os.walk(home.backups, topdown=False):
         with contextlib.suppress(OSError):
             os.rmdir(folder)
@@ -67,7 +63,7 @@ def _delete_if_it_holds(path: Path, scrubber: Scrubber) -> None:
 def _edit(path: Path, scrubber: Scrubber, is_log: bool) -> None:
     """A log may hold a few words cut from a statement, so in a log each forgotten word counts."""
     data = path.read_bytes()
-    encoding = encoding_of(data[:4])
+    encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding, "surrogateescape")
     except UnicodeDecodeError:
@@ -113,7 +109,7 @@ def _strings(value: Any) -> Iterator[str]:
 
 def _empty_cache(home: Home) -> None:
     """The catalogue is open, so it is rewritten in place: its old pages and its log hold titles."""
-    catalogue = home.cache / "evidence.db"
+    catalogue = home.file(state_files.CATALOGUE)
     for path in home.cache.rglob("*"):
         if path.is_file() and not path.name.startswith(catalogue.name):
             path.unlink(missing_ok=True)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from core.language.words import terms
+from core.notes.folding import fold_note
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import reopen, withdraw
 from core.notes.note import Bullet, Note, Summary
 from core.promotion import read_ledger
-from engine.store.edits import fold_note
 from engine.store.forgetting.scrubber import Scrubber
 from engine.store.hand_edits import notes_are_missing
 from engine.store.workspace import Workspace
@@ -16,7 +16,7 @@ from engine.store.workspace import Workspace
 def erase_from_notes(workspace: Workspace, scrubber: Scrubber) -> None:
     if notes_are_missing(workspace.home, read_ledger(workspace.home)):
         return
-    knowledge = workspace.knowledge()
+    knowledge = workspace.reconcile_notes()
     pairs = [(note, fact, scrubber.fact(fact)) for note, fact in knowledge.facts()]
     for note, fact, left in pairs:
         if not left or left.text != fact.text:

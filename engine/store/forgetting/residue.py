@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from core.files import Json
-from core.language.words import CJK, STOP_WORDS
+from core.language.stop_words import STOP_WORDS
+from core.language.words import CJK
 from core.tombstones import ERASED
 
 _PART = re.compile(rf"[^\W_{CJK}]+")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.evidence import Evidence
 from core.files import Json
 from core.language.words import invented
+from core.notes import marks
 from core.standing import statements
 from core.text import one_line
 from core.tombstones import ERASED, Tombstones
@@ -45,7 +46,7 @@ class Scrubber:
         if fact.id in self.ids or all(receipt.context for receipt in receipts):
             return None
         left = replace(fact, receipts=receipts, topic=self.name(fact.topic), section=self.name(fact.section))
-        extra = tuple(pair for pair in fact.extra if not (pair[0] == "words" and self.residue.holds(pair[1])))
+        extra = tuple(pair for pair in fact.extra if not (pair[0] == marks.WORDS and self.residue.holds(pair[1])))
         left = replace(left, extra=extra)
         if len(receipts) < len(fact.receipts) and invented(fact.text, " ".join(r.quote for r in receipts)):
             return replace(left, text=statements(left)[0].quote)  # Its wording came from the session that is gone.

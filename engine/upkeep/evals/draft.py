@@ -9,7 +9,7 @@ from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json, write_atomic
 from core.home import Home
-from core.language.words import STOP_WORDS
+from core.language.stop_words import STOP_WORDS
 from core.notes.knowledge import Knowledge
 from core.standing import statements, user_statements
 from core.types import Fact

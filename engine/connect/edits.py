@@ -6,12 +6,15 @@ from typing import Any
 
 from adapters.agent.wiring import NAME, Part
 from core import jsonc, sentinels
+from core.hook_events import EVENTS
 from core.jsonc_edit import with_value, without
 
 LINE_MARK = f"  # {NAME}"
 _BLOCK = re.compile(rf"^{sentinels.BEGIN}[ \t]*\r?\n.*?^{sentinels.END}[ \t]*(?:\r?\n)?", re.DOTALL | re.MULTILINE)
 _OUR_PROGRAM = re.compile(r"(?:mem|launch)\.py\W+--home")
-_OUR_ITEM = re.compile(rf"{_OUR_PROGRAM.pattern} .* hook [\w-]+ session-|^.*[/\\]{NAME}\.md.$")
+_OUR_ITEM = re.compile(
+    rf"(?:{_OUR_PROGRAM.pattern} .*|mem\.py\W*) hook [\w-]+ (?:{'|'.join(EVENTS)})|^.*[/\\]{NAME}\.md.$"
+)
 
 
 class Refused(Exception):

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 
+from core.backends import BACKENDS
 from core.errors import UsageError
 from core.home import Home
 from core.projects import project_name
@@ -15,12 +16,7 @@ from engine.connect.survey import Survey
 
 PREVIEWED = 8
 
-_MODELS = {
-    "subscription": "Your Claude plan: the best notes; redacted conversation goes to Anthropic",
-    "local": "A model on this machine",
-    "cloud": "The paid API named in config.json",
-    "rules": "No model: cue phrases find the plainest statements",
-}
+_MODELS = {name: backend.offer for name, backend in BACKENDS.items() if backend.offer}
 
 
 def show_overview(home: Home, found: Survey, as_json: bool) -> dict[str, str | None]:

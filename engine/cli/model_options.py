@@ -1,0 +1,26 @@
+"""The options of the commands that may call a model."""
+
+from argparse import ArgumentParser, Namespace
+
+from core.backends import BACKEND_CHOICES
+from engine.cli.output import has_terminal
+from engine.cycle.running import Options
+
+
+def model_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--backend", choices=BACKEND_CHOICES, help="the backend for every phase")
+    parser.add_argument("--yes", action="store_true", help="count as attended, and ask nothing; the daily cap stays")
+    parser.add_argument("--max-calls", type=int, metavar="N", help="allow this many calls in place of the daily cap")
+    parser.add_argument(
+        "--fallback", choices=("rules", "session"), default="rules", help="what auto takes when it finds no model"
+    )
+
+
+def stage_arguments(parser: ArgumentParser) -> None:
+    model_arguments(parser)
+    parser.add_argument("--retry", action="store_true", help="try parked work again")
+
+
+def options_of(args: Namespace) -> Options:
+    given = {name: value for name, value in vars(args).items() if name in ("backend", "max_calls", "fallback", "retry")}
+    return Options(attended=args.yes or has_terminal(), background=bool(getattr(args, "background", False)), **given)
