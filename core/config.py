@@ -45,7 +45,7 @@ def load_config(paths: list[Path]) -> Config:
 def _read(path: Path, warnings: list[str]) -> Json:
     text = read_text(path)
     try:
-        given: Json = jsonc.loads(text) if jsonc.plain(text).strip() else {}
+        given: Json = jsonc.loads(text)
     except json.JSONDecodeError as error:
         raise MemError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}). {_hint(text, error)}") from error
     errors: list[str] = []

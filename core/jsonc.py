@@ -1,15 +1,15 @@
 """JSON with comments and trailing commas."""
 
+import contextlib
 import json
 import re
 from typing import Any
 
-_STRING = (
-    r'"(?:[^"\\\n]|\\.)*"?'  # What is never closed runs to the end, or each of many openings would be tried in turn.
-)
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[}}\]])")
-_TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\],]")
+# What is never closed runs to the end, or each of many openings would be tried in turn.
+_STRING = r'"(?:[^"\\\n]|\\.)*"?'
+_COMMENT = rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)"
+_TRAILING_COMMA = rf"({_STRING})|,(?=\s*[}}\]])"
+_TOKEN = rf"({_STRING})(\s*:)?|[{{}}\[\],]"
 
 KeyPath = tuple[str | int, ...]
 
@@ -20,12 +20,15 @@ def plain(text: str) -> str:
     def blank(found: re.Match[str]) -> str:
         return found[1] or re.sub(r"[^\n]", " ", found[0])
 
-    return _TRAILING_COMMA.sub(blank, _COMMENT.sub(blank, text))
+    return re.sub(_TRAILING_COMMA, blank, re.sub(_COMMENT, blank, text))
 
 
 def loads(text: str) -> Any:
+    """A document with nothing in it but comments is an empty object."""
     try:
-        return json.loads(plain(text))
+        with contextlib.suppress(json.JSONDecodeError):  # Most are strict JSON, and every command reads its config.
+            return json.loads(text)
+        return json.loads(strict if (strict := plain(text)).strip() else "{}")
     except RecursionError as error:
         raise json.JSONDecodeError("Nested too deeply", text, 0) from error
 
@@ -35,7 +38,7 @@ def key_lines(text: str) -> dict[KeyPath, int]:
     text = plain(text)
     lines: dict[KeyPath, int] = {}
     path: list[str | int] = []
-    for token in _TOKEN.finditer(text):
+    for token in re.finditer(_TOKEN, text):
         if token[2]:
             path[-1] = json.loads(token[1])
             lines[tuple(path)] = text.count("\n", 0, token.start()) + 1

@@ -18,8 +18,8 @@ if TYPE_CHECKING:  # Every search loads this module, and few need the evidence.
 USER = "user"
 GENERAL = "general"
 
-_NESTED_WORKTREE = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/.*")
-_A_HOME = re.compile(r"(?i)(?:[a-z]:)?(?:/?|/root|/(?:home|users)/[^/]+)")
+_NESTED_WORKTREE = r"/(?:\.claude/worktrees|\.worktrees)/.*"
+_A_HOME = r"(?i)(?:[a-z]:)?(?:/?|/root|/(?:home|users)/[^/]+)"
 
 
 def scope_of(project: str | None) -> str:
@@ -71,8 +71,8 @@ class Projects:
 
     def remember_lost(self, top: str) -> None:
         """Record that a folder which no longer exists was in a repository."""
-        name = _NESTED_WORKTREE.sub("", normal_folder(top))
-        if name not in self._known and not _A_HOME.fullmatch(name):
+        name = re.sub(_NESTED_WORKTREE, "", normal_folder(top))
+        if name not in self._known and not re.fullmatch(_A_HOME, name):
             self.remember(name, name)
 
     def save(self) -> None:
@@ -95,7 +95,7 @@ class Projects:
         if not (project and exists) and (remembered := self._remembered(name, normal_folder(top) if top else "")):
             return remembered
         if not project:
-            return _NESTED_WORKTREE.sub("", name)
+            return re.sub(_NESTED_WORKTREE, "", name)
         for tree in (top, *(tree for tree in linked_worktrees(top) if not os.path.exists(tree))):
             if self._known.get(normal_folder(tree)) != project:
                 self.remember(tree, project)

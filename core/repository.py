@@ -5,8 +5,9 @@ import re
 import unicodedata
 
 _WINDOWS = re.compile(r"[A-Za-z]:(?:[\\/]|$)|\\\\")
-_REMOTE = re.compile(r'^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*"?([^\n"]+)', re.MULTILINE)
-_URL = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d+)?/|(?:[^/@]+@)?([^/:\\]{2,}):(?!//))(.+)", re.IGNORECASE)
+# These are compiled on first use, which for a search is often never.
+_REMOTE = r'(?m)^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*"?([^\n"]+)'
+_URL = r"(?i)(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d+)?/|(?:[^/@]+@)?([^/:\\]{2,}):(?!//))(.+)"
 
 
 def normal_folder(folder: str) -> str:
@@ -19,7 +20,7 @@ def normal_folder(folder: str) -> str:
 
 def normal_remote(url: str) -> str:
     """`git@github.com:Acme/api.git` and `https://token@github.com/acme/api` are both `github.com/acme/api`."""
-    found = _URL.fullmatch(url.strip())
+    found = re.fullmatch(_URL, url.strip())
     name = f"{found[1] or found[2]}/{found[3].lstrip('/')}".lower() if found else url.strip().removeprefix("file://")
     return normal_folder(name).removesuffix(".git").rstrip("/")
 
@@ -55,11 +56,11 @@ def _common_folder(top: str) -> str | None:
 
 
 def _remote(common: str, main: str, hops: int = 3) -> str | None:
-    remotes = dict(_REMOTE.findall(_read(os.path.join(common, "config"))))
+    remotes = dict(re.findall(_REMOTE, _read(os.path.join(common, "config"))))
     url = remotes.get("origin") or next(iter(remotes.values()), None)
     if url is None:
         return None
-    if _URL.fullmatch(url.strip()):
+    if re.fullmatch(_URL, url.strip()):
         return normal_remote(url)
     # A clone of a folder is the same project as that folder.
     source = os.path.realpath(os.path.join(main, url.strip().removeprefix("file://")))

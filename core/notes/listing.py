@@ -30,13 +30,15 @@ def note_entries(
                 if (identity := (status.st_dev, status.st_ino or folder)) in seen:
                     continue
                 seen.add(identity)
-                for entry in (entry for entry in entries if entry.name[0] != "."):
+                for entry in entries:
+                    if (name := entry.name)[0] == ".":
+                        continue
                     if entry.is_dir():
-                        below.append(f"{folder}/{entry.name}")
+                        below.append(f"{folder}/{name}")
                     elif folder == "projects":
-                        problems += _broken_link(root / folder / entry.name)
-                    elif entry.name.endswith(".md"):
-                        yield f"{folder}/{entry.name}", entry
+                        problems += _broken_link(root / folder / name)
+                    elif name.endswith(".md"):
+                        yield f"{folder}/{name}", entry
         except FileNotFoundError:
             problems += _broken_link(root / folder)
         except OSError as error:

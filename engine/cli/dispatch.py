@@ -12,6 +12,7 @@ from engine.cli.commands import COMMANDS, GROUPS
 from engine.cli.output import complain
 
 INTERRUPTED = 130
+vars(argparse)["_"] = str  # Or it searches the disk for translations of its few words, on every run.
 
 
 def dispatch(argv: list[str]) -> int:

@@ -10,7 +10,7 @@ def run(argv: list[str]) -> int:
     if len(words) == 3 and words[0] == "hook" and not (words[1].startswith("-") or words[2].startswith("-")):
         from engine.cli.hook import respond
 
-        return respond(named, words[1], words[2])
+        os._exit(respond(named, words[1], words[2]))  # Its output is written, and shutting Python down takes a tenth.
     _prepare()
     from engine.cli.dispatch import dispatch
 

@@ -115,7 +115,7 @@ def _without_lines(text: str) -> str:
 
 def _at(text: str, keys: list[str]) -> Any:
     try:
-        value = jsonc.loads(text) if jsonc.plain(text).strip() else {}
+        value = jsonc.loads(text)
     except ValueError as error:
         raise Refused(f"it is not valid JSON ({error})") from error
     for key in keys:

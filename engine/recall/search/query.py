@@ -13,7 +13,7 @@ from core.language.stop_words import QUERY_STOP_WORDS
 MAX_WORDS = 48
 PREFIX = 5  # Words that share this many letters count as a partial match: "config" finds "configuration".
 
-_COMMON = frozenset(search_terms(QUERY_STOP_WORDS))
+_COMMON = frozenset(map(stem, QUERY_STOP_WORDS.split()))
 _ADVICE = (" should ", " do i ", " do we ", " can i ", " can we ", " may i ", " ok to ")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = "january|february|march|april|may|june|july|august|september|october|november|december"
