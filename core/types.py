@@ -30,6 +30,7 @@ class Session:
     # The place where a document lives, and its line in the index. Conversations have neither.
     path: str | None = None
     summary: str | None = None
+    remote: str | None = None  # The URL of its repository, as the transcript records it.
 
     @property
     def key(self) -> str:

@@ -1,4 +1,4 @@
-"""Catches up with what happened to the notes, and to the projects, while we were not running."""
+"""Catches up with what happened to the notes while we were not running."""
 
 from dataclasses import replace
 
@@ -7,12 +7,10 @@ from core.errors import MemError
 from core.files import Json
 from core.home import Home
 from core.notes import marks
-from core.notes.folding import fold_note
 from core.notes.index import INDEX
 from core.notes.knowledge import Knowledge
 from core.notes.listing import note_paths
 from core.notes.note import UNFILED, scope_of_path
-from core.projects import Projects, scope_of
 from core.tombstones import Tombstone
 from core.types import Anchor
 
@@ -61,14 +59,3 @@ def record_moves(knowledge: Knowledge, ledger: Json) -> None:
         filed = path == f"{note.scope}/{UNFILED}.md" and not fact.topic
         if path != note.path and not (filed or marks.is_placed(fact) or path in knowledge.unreadable):
             knowledge.put(marks.marked(replace(fact, topic="", section=""), marks.PLACED))
-
-
-def follow_projects(knowledge: Knowledge, projects: Projects) -> None:
-    """Move the notes of a folder that has since gained a remote or an alias."""
-    for scope, old in knowledge.scopes().items():
-        new = projects.current(old)
-        if new == old or scope_of(new) == scope:
-            continue
-        for note in knowledge.notes_in(scope):
-            if f"{scope_of(new)}/{note.topic}.md" not in knowledge.unreadable:
-                fold_note(knowledge, note, knowledge.open_note(scope_of(new), note.topic, new, note.title))

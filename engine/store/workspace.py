@@ -12,7 +12,8 @@ from core.promotion import promote, read_ledger
 from core.runs import Run, Runs
 from engine.progress import Progress
 from engine.store.editor_saves import catch_up_stale_saves, read_between_saves
-from engine.store.hand_edits import follow_projects, record_deletions, record_moves, require_notes
+from engine.store.hand_edits import record_deletions, record_moves, require_notes
+from engine.store.project_moves import follow_projects
 
 
 @dataclass

@@ -10,14 +10,12 @@ from core import __version__
 from core.errors import Unreadable
 from core.evidence import Evidence
 from core.inbox import Inbox
-from core.projects import Projects
-from core.repository import find_repository
 from core.tombstones import Tombstones
 from core.types import Session, Turn
 from engine.compile.capture import DATABASES
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.sources import aside_line, open_source, permitted
-from engine.compile.refresh.worktrees import link_lost_worktrees
+from engine.compile.refresh.worktrees import link_lost_worktrees, place_session
 from engine.store.workspace import Workspace
 from input.copies import COPY, copy_ids
 from input.distill import reading_order
@@ -127,8 +125,7 @@ class _Ingestion:
 
     def _store(self, session: Session) -> None:
         evidence, projects = self._workspace.evidence, self._workspace.projects
-        project = projects.resolve(session.cwd)
-        _note_repository(projects, session, project)
+        project = place_session(projects, session)
         if evidence.session(session.key):
             is_document = session.path and session.agent != "git"  # A log shows only the current branch.
             session.turns = (_revised if is_document else _without_twins)(evidence, session)
@@ -167,10 +164,3 @@ def _without_twins(evidence: Evidence, session: Session) -> list[Turn]:
         return [turn for turn in session.turns if turn.id not in twins]
     pairs = zip(session.turns, copy_ids(session.key, session.turns), strict=True)
     return [turn for turn, twin in pairs if not evidence.locate(twin)]
-
-
-def _note_repository(projects: Projects, session: Session, project: str | None) -> None:
-    """A branch shows that a folder which is gone was in a repository, so its subfolders belong with it."""
-    on_a_branch = session.branch and session.branch != "HEAD"
-    if on_a_branch and session.cwd and project and not Path(session.cwd).exists() and not find_repository(session.cwd):
-        projects.remember_lost(session.cwd)

@@ -2,10 +2,12 @@
 
 import os
 from collections import defaultdict
+from pathlib import Path
 
 from core.evidence import SessionInfo
 from core.projects import Projects, is_folder, project_name
-from core.repository import normal_folder
+from core.repository import find_repository, normal_folder
+from core.types import Session
 
 
 def link_lost_worktrees(projects: Projects, sessions: list[SessionInfo]) -> None:
@@ -26,3 +28,12 @@ def link_lost_worktrees(projects: Projects, sessions: list[SessionInfo]) -> None
         owners = {projects.resolve(other) for other in siblings if edited[other] & edited[folder]}
         if projects.resolve(folder) == folder and len(owners) == 1:
             projects.remember(folder, owners.pop() or folder)
+
+
+def place_session(projects: Projects, session: Session) -> str | None:
+    """A branch shows that a folder which is gone was in a repository, so its subfolders belong with it."""
+    project = projects.resolve(session.cwd)
+    on_a_branch = session.branch and session.branch != "HEAD"
+    if on_a_branch and session.cwd and project and not Path(session.cwd).exists() and not find_repository(session.cwd):
+        projects.remember_lost(session.cwd)
+    return project
