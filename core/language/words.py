@@ -1,15 +1,14 @@
 """Words and literals, for comparing a claim with what was said."""
 
 import re
-from functools import lru_cache
 
+from core.language.stems import stem
 from core.language.stop_words import STOP_WORDS
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 _IS_CJK = re.compile(f"[{CJK}]")
-_SUFFIXES = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ed", "es", "ly", "s", "e", "y")
 
 # Narrow on purpose: prose such as "e.g." or "foreground/background" is no literal.
 _LITERAL = re.compile(
@@ -28,17 +27,6 @@ _CODE = re.compile(r"`([\w./\\:@-]{3,})`")
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-
-
-@lru_cache(maxsize=65536)
-def stem(word: str) -> str:
-    for suffix in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(suffix)
-            break
-    if word in ("use", "used", "using"):
-        return "use"
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha() else word
 
 
 def terms(text: str) -> frozenset[str]:

@@ -7,7 +7,8 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.language.search_terms import search_terms, stem
+from core.language.search_terms import search_terms
+from core.language.stems import stem
 from core.language.stop_words import QUERY_STOP_WORDS
 
 MAX_WORDS = 48
