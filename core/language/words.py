@@ -25,7 +25,8 @@ _LITERAL = re.compile(
 )
 _CODE = re.compile(r"`([\w./\\:@-]{3,})`")
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+    seventeen eighteen nineteen twenty"""
+_SPELT = {str(number): word for number, word in enumerate(_NUMBERS.split())}
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
@@ -54,7 +55,7 @@ def has_literal(text: str, literal: str) -> bool:
     text = _comparable(text)
     if not re.fullmatch(r"[\d.,]+", literal):
         return literal in text
-    spelt = literal.isdigit() and int(literal[:3]) < len(_NUMBERS) and re.search(rf"\b{_NUMBERS[int(literal)]}\b", text)
+    spelt = literal in _SPELT and re.search(rf"\b{_SPELT[literal]}\b", text)
     return bool(spelt or re.search(rf"(?<!\d)(?<!\d\.){re.escape(literal)}(?!\d)", text))
 
 
