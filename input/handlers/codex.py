@@ -8,7 +8,17 @@ from core.text import digest
 from core.types import Session, Turn
 from core.vocabulary import Role
 from input.dates import any_time
-from input.handlers.common import ROLES, dig, string, text_of, texts, unknown_layout, without_elements
+from input.handlers.common import (
+    ROLES,
+    dig,
+    patched_files,
+    plain_remote,
+    string,
+    text_of,
+    texts,
+    unknown_layout,
+    without_elements,
+)
 from input.source import Source
 
 REWIND_DEPTH = 200
@@ -20,6 +30,7 @@ _REQUEST = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
 _INJECTED = re.compile(r"\s*(?:# AGENTS\.md instructions|<(?:[a-z]+_[a-z_]+|skill|image|/image|INSTRUCTIONS)[ >])")
 _WRAPPERS = ("environment_context", "user_instructions", "subagent_notification", "turn_aborted", "user_shell_command")
 _BULK = re.compile(rb'"payload":\{"type":"(?:\w+_call|\w+_output|reasoning|token_count|exec_command_end)"')
+_PATCH = b"*** Begin Patch"
 
 
 def claims(source: Source) -> bool:
@@ -29,18 +40,22 @@ def claims(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Session]:
-    records = source.new_records(lambda line: not _BULK.search(line, 0, 160))
+    records = source.new_records(lambda line: not _BULK.search(line, 0, 160) or _PATCH in line[:600])
     reader = _Reader(source.cursor)
     for record in records:
         reader.take(record)
     cursor = source.cursor
+    if "remote" not in cursor:  # From the header, which an earlier read may have passed.
+        header = next(source.records(), {})
+        cursor["remote"] = plain_remote(string(header.get("payload", header), "git", "repository_url"))
     if cursor.get("subagent"):
         return
     turns = reader.events if cursor.get("events") else reader.items
     if reader.misshapen and not (turns or cursor.get("events")):
         raise unknown_layout("Codex")
     name = cursor.get("id") or source.path.stem[-36:]
-    yield Session("codex", name, turns, cursor.get("cwd"), cursor.get("branch"), None, reader.files, reader.rewinds)
+    place = cursor.get("cwd"), cursor.get("branch")
+    yield Session("codex", name, turns, *place, files=reader.files, rewinds=reader.rewinds, remote=cursor["remote"])
 
 
 class _Reader:
@@ -65,6 +80,8 @@ class _Reader:
         elif dig(payload, "type") == "message" and (role := ROLES.get(string(payload, "role"))):
             spoken = [text for text in texts(payload.get("content")) if role != "user" or not _INJECTED.match(text)]
             self.items += self._turn(role, "\n".join(spoken), record, "items")
+        elif string(payload, "type").endswith("_call"):
+            self.files += patched_files(string(payload, "input") or string(payload, "arguments"), cursor.get("cwd"))
         elif kind not in ("response_item", "compacted") and "record_type" not in record:
             self.misshapen += bool(dig(payload, "role") or dig(payload, "text") or dig(payload, "content"))
 

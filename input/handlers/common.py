@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from core.errors import Unreadable
 from core.files import Json
+from core.repository import normal_remote
 from core.text import digest
 from core.types import Session, Turn
 from core.vocabulary import Role
@@ -71,6 +72,18 @@ def folder_of(uri: str) -> str | None:
     if found := re.match(r"[a-z][a-z-]+://[^/]*(/.*)", uri):
         uri = unquote(found[1])
     return re.sub(r"^/(?=[A-Za-z]:)", "", uri) or None
+
+
+def plain_remote(url: str) -> str | None:
+    """A recorded remote without its login, query or helper, so that a cursor may hold it. A folder is no remote."""
+    name = normal_remote(re.split(r"[?#]", url.rpartition("::")[2])[0]) if ":" in url else ""
+    return f"https://{name}" if re.fullmatch(r"[\w.-]+/[^@:]*\w", name) else None
+
+
+def patched_files(patch: str, folder: str | None) -> list[str]:
+    """The files that an `apply_patch` call names, also where the patch is still inside a JSON string."""
+    names = re.findall(r"\*\*\* (?:Add|Update|Delete) File: ([^\n]{1,500}?)(?:\n|\\n(?=[@+*]))", patch)
+    return [name if not folder or re.match(r"/|[A-Za-z]:", name) else f"{folder}/{name}" for name in names]
 
 
 def undashed(name: str) -> str:
