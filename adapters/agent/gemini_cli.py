@@ -24,4 +24,4 @@ def instruction_files(cwd: str) -> list[Path]:
 
 def wiring(launcher: Launcher) -> list[Part]:
     settings = _home() / "settings.json"
-    return [*nested_hooks(settings, launcher, "gemini-cli", 10_000), mcp(settings, server(launcher))]
+    return [*nested_hooks(settings, launcher, "gemini-cli", 10_000, powershell=True), mcp(settings, server(launcher))]

@@ -3,8 +3,9 @@
 `capture` loads every adapter, so this module stays light.
 """
 
-import os
+import re
 import shlex
+import sys
 from pathlib import Path
 
 from core.files import Json
@@ -16,10 +17,18 @@ Launcher = list[str]  # The words that start this program on this home.
 Part = Json  # Has a `kind` and a `channel`, and is stored as it is, so that a later version can still remove it.
 
 
-def shell(launcher: Launcher, *words: str) -> str:
-    if os.name == "nt":  # Forward slashes suit cmd, PowerShell and Git Bash alike.
-        return " ".join(f'"{word}"' if " " in word else word for word in (*launcher, *words)).replace("\\", "/")
-    return shlex.join([*launcher, *words])
+def shell(launcher: Launcher, *words: str, powershell: bool = False) -> str:
+    """`powershell` says that on Windows the client uses that shell, where a quoted path runs only after `&`."""
+    if sys.platform != "win32":
+        return shlex.join([*launcher, *words])
+    slashed = [
+        word.replace("\\", "/") for word in (*launcher, *words)
+    ]  # These suit cmd, PowerShell and Git Bash alike.
+    if powershell:  # Single quotes, or it would expand a `$` in a path.
+        return " ".join(
+            ["&", *(w if re.fullmatch(r"[\w/.:-]+", w) else "'" + w.replace("'", "''") + "'" for w in slashed)]
+        )
+    return " ".join(f'"{word}"' if " " in word else word for word in slashed)
 
 
 def server(launcher: Launcher) -> Json:
@@ -39,16 +48,16 @@ def listed(channel: str, file: Path, keys: list[str], value: object) -> Part:
     return {"kind": "item", "channel": channel, "file": str(file), "keys": keys, "value": value, "beside": {}}
 
 
-def nested_hooks(file: Path, launcher: Launcher, agent: str, timeout: int) -> list[Part]:
-    """In the layout that Claude Code introduced."""
-    return [
-        hook(
-            file,
-            event,
-            {"hooks": [{"type": "command", "command": shell(launcher, "hook", agent, name), "timeout": timeout}]},
-        )
-        for event, name in events_of(agent).items()
-    ]
+def nested_hooks(
+    file: Path, launcher: Launcher, agent: str, timeout: int, at_end: int | None = None, powershell: bool = False
+) -> list[Part]:
+    """In the layout that Claude Code introduced. `at_end` is for a client that allows a session's end less time."""
+
+    def entry(name: str) -> Json:
+        command = shell(launcher, "hook", agent, name, powershell=powershell)
+        return {"type": "command", "command": command, "timeout": (name == "session-end" and at_end) or timeout}
+
+    return [hook(file, event, {"hooks": [entry(name)]}) for event, name in events_of(agent).items()]
 
 
 def own_file(channel: str, file: Path, text: str) -> Part:

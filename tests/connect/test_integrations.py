@@ -4,8 +4,11 @@ import shutil
 import subprocess
 import sys
 import unittest
+from unittest import mock
 
+from adapters.agent import gemini_cli
 from core import jsonc, sentinels
+from engine.connect import edits
 from engine.connect.integrations.setup import TOOLS
 from support.formats import write
 from support.sandbox import InProcess
@@ -154,3 +157,15 @@ class Integrations(InProcess):
         self.assertEqual(tracked.read_text(), "Mine.\n")
         self.mem("integrations", "setup", "codex", "--tracked")
         self.assertIn(sentinels.BEGIN, tracked.read_text())
+
+
+class OnWindows(unittest.TestCase):
+    def test_geminis_hook_is_a_powershell_command_that_we_still_know_as_ours(self):
+        launcher = ["C:\\Program Files\\Python\\python.exe", "C:\\o'neil $x\\mem.py", "--home", "C:\\m"]
+        with mock.patch("sys.platform", "win32"):
+            part = gemini_cli.wiring(launcher)[0]
+        self.assertEqual(
+            part["value"]["hooks"][0]["command"],
+            "& 'C:/Program Files/Python/python.exe' 'C:/o''neil $x/mem.py' --home C:/m hook gemini-cli session-start",
+        )
+        self.assertNotIn("mem.py", edits.take(edits.put("", part), part, []))
