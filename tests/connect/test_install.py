@@ -121,6 +121,22 @@ class Install(Installing):
         job = plistlib.loads((self.user_home / "Library/LaunchAgents/memory-agent.plist").read_bytes())
         self.assertEqual({name: job["EnvironmentVariables"].get(name) for name in names}, moved)
 
+    def test_the_schedule_gets_the_proxy_and_the_certificates_but_never_a_login(self):
+        self.program("launchctl")
+        plain = {"SSL_CERT_FILE": "/etc/ca.pem", "NODE_EXTRA_CA_CERTS": "/etc/ca.pem", "no_proxy": "a.test,b.test"}
+        proxies = {
+            "HTTPS_PROXY": ("http://me:canary/#@x@proxy.test:3128/", "http://proxy.test:3128"),
+            "http_proxy": ("canary:canary@proxy.test:8080", "proxy.test:8080"),
+            "ALL_PROXY": ("socks5h://[::1]:1080/?token=canary", "socks5h://[::1]:1080"),
+        }
+        env = {**plain, **{name: given for name, (given, _) in proxies.items()}}
+        done = self.mem("install", "--yes", "--json", "--schedule", "launchd", env=env)
+        job = plistlib.loads((self.user_home / "Library/LaunchAgents/memory-agent.plist").read_bytes())
+        expected = {**plain, **{name: kept for name, (_, kept) in proxies.items()}}
+        self.assertLessEqual(expected.items(), job["EnvironmentVariables"].items())
+        self.assertIn("proxy's login", done.stdout)
+        self.assertNotIn("canary", f"{done.stdout}{done.stderr}{self.files()}")
+
     def test_a_crontab_that_cannot_be_read_is_not_replaced(self):
         self.program("crontab", "echo 'permission denied' >&2; exit 1")
         self.assertIn("left alone", self.mem("install", "--yes", "--schedule", "cron", code=1).stderr)

@@ -10,6 +10,7 @@ from core.agents import AGENTS
 from core.errors import MemError
 from core.files import read_text, write_atomic
 from core.home import Home
+from engine.connect.install import network
 from engine.connect.install.changes import PlannedChange, output_of, ran, removed, written
 from engine.connect.install.job import CRON_MARK, NAME, Job
 from engine.connect.install.program import lasting_command, own_folder
@@ -17,6 +18,7 @@ from engine.connect.install.program import lasting_command, own_folder
 SCHEDULERS = ("launchd", "systemd", "cron", "schtasks")
 
 _SYSTEMCTL, _TIMER = ("systemctl", "--user"), f"{NAME}.timer"
+_NO_PROXY_LOGIN = "The hourly job is not given your proxy's login, so it may reach no model. Cycles after a session do"
 
 
 def plan(home: Home, wanted: str) -> list[PlannedChange]:
@@ -26,7 +28,12 @@ def plan(home: Home, wanted: str) -> list[PlannedChange]:
     changes = [change for other in present if other != kind for change in _removal(other)]
     if kind is None:
         return [PlannedChange("No scheduler was found, so cycles run only when a session ends")]
-    return changes if kind == "none" else changes + _addition(kind, job(home))
+    if kind == "none":
+        return changes
+    addition = _addition(kind, job(home))
+    if addition and kind != "schtasks" and network.proxy_has_login():
+        addition.append(PlannedChange(_NO_PROXY_LOGIN))
+    return changes + addition
 
 
 def job(home: Home) -> Job:
@@ -35,7 +42,7 @@ def job(home: Home) -> Job:
     variables = (name for agent in AGENTS.values() for name in agent.variables)
     passed = {name: os.environ[name] for name in variables if os.environ.get(name)}
     command = [*lasting_command(), "--home", str(home.root), "cycle", "--background"]
-    return Job(command, {"HOME": str(Path.home()), "PATH": path, **passed})
+    return Job(command, {"HOME": str(Path.home()), "PATH": path, **passed, **network.settings()})
 
 
 def installed() -> dict[str, str]:

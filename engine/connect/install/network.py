@@ -1,0 +1,28 @@
+"""The proxy and certificate variables that a scheduled job needs to reach a model."""
+
+import os
+import re
+
+_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "all_proxy")
+_EXCEPTIONS = ("NO_PROXY", "no_proxy")
+_CERTIFICATES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE")
+
+
+def settings() -> dict[str, str]:
+    """Of a proxy, only its address: other users can see a job in the process list, and cron logs it."""
+    proxies = {name: _address(url) for name, url in _given(_PROXIES).items()}
+    exceptions = {name: "".join(hosts.split()) for name, hosts in _given(_EXCEPTIONS).items()}
+    return {**proxies, **exceptions, **_given(_CERTIFICATES)}
+
+
+def proxy_has_login() -> bool:
+    return any("@" in url for url in _given(_PROXIES).values())
+
+
+def _given(names: tuple[str, ...]) -> dict[str, str]:
+    return {name: value for name in names if (value := os.environ.get(name, "").strip())}
+
+
+def _address(url: str) -> str:
+    """Not with urlsplit, which takes part of a password for the host if it holds a bare `/` or `#`."""
+    return re.sub(r"(?s)^(\w+://)?(?:.*@)?([^/?#]*).*", r"\1\2", url)
