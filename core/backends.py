@@ -13,20 +13,33 @@ class Backend(NamedTuple):
     has_models: bool = False  # config.json can name a model for it.
     automatic: str = ""  # Why `auto` took it. With no reason, `auto` never does.
     answers_later: bool = False  # Its tasks go out as files, and a rerun picks up the answers.
+    plan: str = ""  # The user's plan that it spends. Each needs its own `agreed`.
+
+
+def _plan_settings(command: str) -> dict[str, Setting]:
+    return {
+        "agreed": Setting(bool),
+        "command": Setting(str, command),
+        "parallel": Setting(int, 2, least=1),
+        "callsPerMinute": Setting(int, 20, least=1),
+        "timeoutSeconds": Setting(int, 300, least=1),
+    }
 
 
 BACKENDS = {
     "subscription": Backend(
         "Your Claude plan: the best notes; redacted conversation goes to Anthropic",
-        {
-            "agreed": Setting(bool),
-            "command": Setting(str, "claude"),
-            "parallel": Setting(int, 2, least=1),
-            "callsPerMinute": Setting(int, 20, least=1),
-            "timeoutSeconds": Setting(int, 300, least=1),
-        },
+        _plan_settings("claude"),
         has_models=True,
         automatic="you agreed to the use of your Claude plan",
+        plan="Claude plan",
+    ),
+    "codex": Backend(
+        "Your ChatGPT plan, through Codex: redacted conversation goes to OpenAI",
+        _plan_settings("codex"),
+        has_models=True,
+        automatic="you agreed to the use of your ChatGPT plan",
+        plan="ChatGPT plan",
     ),
     "local": Backend(
         "A model on this machine",
@@ -52,3 +65,4 @@ BACKENDS = {
     "stub": Backend(settings={"answers": _TEXT}),
 }
 BACKEND_CHOICES = ("auto", *BACKENDS)
+PLANS = tuple(name for name, backend in BACKENDS.items() if backend.plan)

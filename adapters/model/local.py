@@ -1,5 +1,7 @@
 """An OpenAI-compatible server of the user's own: LM Studio, Ollama or llama.cpp."""
 
+from urllib.parse import urlsplit
+
 from adapters.model import LARGE_INPUT, Reply, Task
 from adapters.model.chat import chat_reply, chat_request, error_of, is_overflow
 from adapters.model.http import Response, is_loopback, request
@@ -24,6 +26,7 @@ class LocalModel:
     def __init__(self, url: str, found: Candidate, context: int | None, timeout: int) -> None:
         self.name = found.name
         self.remote = not is_loopback(url)
+        self.destination = urlsplit(url).hostname if self.remote else None
         self._url, self._timeout = url, timeout
         self._context = context or found.context or ASSUMED_CONTEXT
         self._reply_tokens = min(self._context // 3, 8192)

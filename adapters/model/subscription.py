@@ -35,6 +35,7 @@ class SubscriptionModel:
     backend = "subscription"
     remote, small = True, False
     input_budget = LARGE_INPUT
+    destination = "Anthropic"
 
     def __init__(self, program: str, name: str, settings: Json) -> None:
         self.name = name
@@ -42,6 +43,9 @@ class SubscriptionModel:
         self.pacer = Pacer(settings["callsPerMinute"])
         self._program, self._timeout = program, settings["timeoutSeconds"]
         self._isolation: tuple[str, ...] = _CURRENT
+
+    def login_problem(self) -> str | None:
+        return client.login_problem_of(self._program)
 
     def ask(self, task: Task) -> Reply:
         isolation = self._isolation

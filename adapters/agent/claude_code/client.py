@@ -50,14 +50,17 @@ def ask(program: str, *arguments: str) -> tuple[int, str]:
 
 
 def login_problem(home: Home) -> str | None:
+    return login_problem_of(program) if (program := find(home)) else None
+
+
+def login_problem_of(program: str) -> str | None:
     """What `auth status` says against using the plan."""
-    program = find(home)
     # A version without that command would take the words for a prompt, and send it.
-    if not program or not re.search(r"(?m)^\s*auth\b", ask(program, "--help")[1]):
+    if not re.search(r"(?m)^\s*auth\b", ask(program, "--help")[1]):
         return None
     status = parse_line(ask(program, "--settings", PLAN_ONLY, "auth", "status")[1].encode())
     if status and status.get("loggedIn") is False:
-        return "Claude Code is not logged in to a plan."
+        return "Claude Code is not logged in to a plan. Start `claude`, and run /login."
     if status and status.get("apiKeySource"):
-        return "Claude Code is logged in to an API account, which bills each call, and not to a plan."
+        return "Claude Code is logged in to an API account, which bills each call, and not to a plan. Run /login in it."
     return None

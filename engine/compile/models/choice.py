@@ -1,13 +1,15 @@
 """Which backend a phase uses, and why."""
 
+import re
 from dataclasses import dataclass, field
 
 from adapters.model import Model, NoKey, connect
-from core.backends import BACKENDS
+from core.backends import BACKENDS, PLANS
 from core.errors import Unavailable
 from core.home import Home
 
 _WANT_A_STRONG_MODEL = ("route", "merge")
+_VENDOR_NAMES = {"subscription": r"claude-|haiku|sonnet|opus", "codex": r"gpt-\d|codex-"}
 
 
 @dataclass(frozen=True)
@@ -49,19 +51,20 @@ class Chooser:
             return Choice(None, str(error))  # A scheduler has no keys, but the next cycle that a hook starts does.
 
     def _automatic(self, phase: str) -> Choice:
-        """The plan is taken only by a run that someone is watching, and only once the user has agreed."""
-        agreed = self.home.config["backends.subscription.agreed"]
-        order = ["local", "subscription"] if agreed and self.attended else ["local"]
+        """A plan is taken only by a run that someone is watching, and only once the user has agreed to that plan."""
+        agreed = {plan: self.home.config[f"backends.{plan}.agreed"] for plan in PLANS}
+        plans = [plan for plan in PLANS if agreed[plan] and self.attended]
         problems = []
-        for backend in reversed(order) if phase in _WANT_A_STRONG_MODEL else order:
+        for backend in [*plans, "local"] if phase in _WANT_A_STRONG_MODEL else ["local", *plans]:
             try:
                 return Choice(backend, BACKENDS[backend].automatic, self._connect(backend, phase))
             except Unavailable as error:
                 problems.append(str(error))
-        if self.fallback == "session" and agreed is not False:
+        if self.fallback == "session" and agreed["subscription"] is not False:
             return Choice("session", "no other model is available", self._connect("session", phase))
         if self.attended or self.never_queue:
-            return Choice("rules", "no model is available" + ("; `setup` offers your Claude plan" * (agreed is None)))
+            unasked = all(answer is None for answer in agreed.values())
+            return Choice("rules", "no model is available" + "; `setup` offers your Claude or ChatGPT plan" * unasked)
         fix = "Unattended runs use only a local model, unless `setup` names another. `cycle --yes` runs now."
         return Choice(None, f"{fix} {problems[0]}")
 
@@ -84,6 +87,6 @@ class Chooser:
 
 
 def _suits(model: str | None, backend: str) -> bool:
-    """Under `auto`, a Claude model's name is meant for the plan, and any other for the local server."""
-    is_claude = (model or "").startswith(("claude-", "haiku", "sonnet", "opus"))
-    return not BACKENDS[backend].automatic or is_claude == (backend == "subscription")
+    """Under `auto`, a vendor's model name is meant for that vendor's plan, and any other for the local server."""
+    meant = next((plan for plan, names in _VENDOR_NAMES.items() if re.match(names, model or "")), "local")
+    return not BACKENDS[backend].automatic or backend == meant
