@@ -94,10 +94,11 @@ class Pipeline:
         self.finish("merge", self.propose(atoms, promote), promote)
         compare_marked(self.workspace, self._gateway, self.choose, self.report)
 
-    def backfill(self, paths: list[Path], adopt: bool) -> None:
+    def backfill(self, paths: list[Path], adopt: bool, only: set[str] | None = None) -> None:
+        """`only` has the keys of the sessions to compile now, if not all that the files hold."""
         self.workspace.reconcile_notes()  # Anything wrong with the notes shows before a model is paid.
         self.report.ingested = ingest_files(self.workspace, paths, self._mapper)
-        keys = self.report.ingested.sessions
+        keys = self.report.ingested.sessions if only is None else self.report.ingested.sessions & only
         self.extract(
             [info for info in self.sessions() if info.key in keys], {**self.workspace.atoms.reads(), "parked": {}}
         )
