@@ -58,6 +58,13 @@ _RECOMPILE = "`recompile --adopt` finds again any claim that had not been merged
 
 FORMAT = _file("format", forget=NO_SPEECH)
 PROJECTS = _file("projects.json", {str: str}, NO_SPEECH)
+CHECKOUTS = _file("checkouts.json", {"seen": [[str, str, str, str, str]]}, NO_SPEECH)
+JOINS = _file(
+    "joins.json",
+    {"joined": {str: str}, "apart": [str], "retired": [str]},
+    NO_SPEECH,
+    "The notes stay where they are. `projects` shows what to join again.",
+)
 CAPTURED = _file("captured.json", {"since": int, "projects": [str], "marks": {str: {str: int}}}, NO_SPEECH)
 INBOX = _file("inbox/*.json", {"path": str, "error?": str}, NO_SPEECH)
 MAPPINGS = _file("mappings.json", {str: dict})

@@ -31,6 +31,7 @@ class Session:
     path: str | None = None
     summary: str | None = None
     remote: str | None = None  # The URL of its repository, as the transcript records it.
+    commit: str | None = None  # What was checked out when it began, if the transcript says.
 
     @property
     def key(self) -> str:
