@@ -142,5 +142,6 @@ SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now know
 CATALOGUE = _file("cache/evidence.db", forget=OWN_STEP)
 SEARCH_INDEX = _file("cache/search.db", forget=OWN_STEP)
 VIEW = _file("cache/view.html", forget=OWN_STEP)
+TEMPLATES = _file("cache/templates.json", forget=OWN_STEP)  # Hashes of long prompts' sentences.
 CACHE = _file("cache/*", forget=OWN_STEP)
 OTHER = _file("*")

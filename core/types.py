@@ -32,6 +32,7 @@ class Session:
     summary: str | None = None
     remote: str | None = None  # The URL of its repository, as the transcript records it.
     commit: str | None = None  # What was checked out when it began, if the transcript says.
+    headless: bool = False  # The client recorded that a script or an app started it, which a person may be behind.
 
     @property
     def key(self) -> str:
@@ -46,8 +47,18 @@ class Anchor:
     start: int
     end: int
 
+    @property
+    def whole(self) -> "Anchor":
+        """The same characters in the whole message, for a turn that is one part of it: `ID~START-END` and a letter."""
+        turn, _, part = self.turn.rpartition("~")
+        offset = part.partition("-")[0]
+        if not (turn and offset.isdecimal()):
+            return self
+        return Anchor(turn, self.start + int(offset), self.end + int(offset))
+
     def overlaps(self, other: "Anchor") -> bool:
-        return self.turn == other.turn and self.start < other.end and other.start < self.end
+        one, two = self.whole, other.whole
+        return one.turn == two.turn and one.start < two.end and two.start < one.end
 
 
 @dataclass(frozen=True, slots=True)
