@@ -1,5 +1,6 @@
 """The memory home: where each store lives, and its format version."""
 
+import contextlib
 import os
 import sys
 from functools import cached_property
@@ -9,6 +10,7 @@ from core import locate, state_files
 from core.config import Config, load_config
 from core.errors import MemError
 from core.files import write_atomic
+from core.privacy import close_home
 
 FORMAT = 1
 
@@ -78,16 +80,30 @@ class Home:
             )
 
     def create(self) -> None:
-        if self.exists:
-            return
+        """Also closes a home that exists to other accounts."""
+        if not self.exists:
+            self._begin()
+        close_home(self.root)
+        if self.origin == locate.DATA_FOLDER and self.root.parent == Path(os.environ.get("XDG_DATA_HOME", "")):
+            with contextlib.suppress(OSError):
+                self.record()  # Or cron, and an editor started from the desktop, would begin another.
+
+    def _begin(self) -> None:
+        if moved := locate.moves().get(os.path.realpath(self.root)):
+            raise MemError(f"The memory has moved from {self.root} to {moved}. Start this program again.")
         self.state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.state.chmod(0o700)
+        if not os.path.lexists(self.knowledge):
+            self.knowledge.mkdir(mode=0o700, exist_ok=True)
         write_atomic(self.file(state_files.FORMAT), f"{FORMAT}\n")
+
+    def record(self) -> None:
+        """Makes this the home of every copy of the program, in any environment."""
+        write_atomic(Path(locate.pointer_file()), f"{self.root}\n".encode("utf-8", "surrogateescape"))
 
 
 def is_missing(home: Home) -> bool:
     """A home that was set up and is gone may be on a disk that is not mounted, so no hook starts a new one."""
-    return home.origin == "recorded at install" and not home.root.is_dir()
+    return home.origin == locate.RECORDED and not home.root.is_dir()
 
 
 def is_enabled(home: Home, agent: str) -> bool:

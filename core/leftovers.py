@@ -1,4 +1,4 @@
-"""What a killed process leaves behind. It can hold text, so it must not lie around."""
+"""Text must not lie around: in what a killed process left behind, or behind a link to a folder that is open."""
 
 import contextlib
 import os
@@ -6,26 +6,29 @@ import shutil
 
 from core.files import TEMPORARY
 from core.home import Home
+from core.privacy import close
 
 
 def sweep(home: Home) -> None:
     """Needs the lock, and no promotion under way."""
     seen: set[str] = set()
     for top in (home.knowledge, home.state, home.eval):
-        _remove_temporaries(str(top), seen)
+        _sweep_folder(str(top), seen)
     for folder in home.runs.glob("*"):
         if folder.name.isdecimal() and not ((folder / "run.json").exists() or (folder / "staged.json").exists()):
             shutil.rmtree(folder, ignore_errors=True)  # The preview of a run that was never recorded.
 
 
-def _remove_temporaries(folder: str, seen: set[str]) -> None:
+def _sweep_folder(folder: str, seen: set[str]) -> None:
     with contextlib.suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
+            if entry.is_symlink():
+                close(entry.path)
             if entry.name.endswith(TEMPORARY):
                 with contextlib.suppress(OSError):
                     os.unlink(entry)
             elif entry.is_dir() and not (entry.is_symlink() and _was_seen(entry.path, seen)):
-                _remove_temporaries(entry.path, seen)
+                _sweep_folder(entry.path, seen)
 
 
 def _was_seen(link: str, seen: set[str]) -> bool:

@@ -24,6 +24,14 @@ else:
 @contextlib.contextmanager
 def locked(home: Home, wait: float = 10, name: str = "lock") -> Iterator[None]:
     home.create()
+    with holding(home, wait, name):
+        if not home.exists:  # The last holder moved it out of a clone, and this says where to.
+            home.create()
+        yield
+
+
+@contextlib.contextmanager
+def holding(home: Home, wait: float, name: str) -> Iterator[None]:
     descriptor = os.open(home.state / name, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         deadline = time.monotonic() + wait

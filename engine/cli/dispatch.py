@@ -4,12 +4,14 @@ import argparse
 import importlib
 import os
 import sys
+from types import ModuleType
 
 from core import __version__
 from core.errors import MemError, UsageError
 from core.home import Home
 from engine.cli.commands import COMMANDS, GROUPS
 from engine.cli.output import complain
+from engine.store.clone.settling import settled_home
 
 INTERRUPTED = 130
 vars(argparse)["_"] = str  # Or it searches the disk for translations of its few words, on every run.
@@ -64,7 +66,13 @@ def _run(argv: list[str]) -> int:
     if add_arguments := getattr(module, "arguments", None):
         add_arguments(parser)
     args = parser.parse_args(rest)
-    home = Home.find(args.home)
+    if name == "demo" or getattr(args, "dry_run", False):  # These promise to change nothing.
+        return _command(module, Home.find(args.home), args)
+    with settled_home(args.home, complain) as found:
+        return _command(module, found, args)
+
+
+def _command(module: ModuleType, home: Home, args: argparse.Namespace) -> int:
     try:
         return int(module.run(home, args))
     except (MemError, OSError):

@@ -3,8 +3,8 @@
 import os
 import sys
 
+from core import locate
 from core.hook_events import END, EVENTS, GUARD
-from core.locate import find_home
 from engine.recall.hooks import prebuilt, wire
 
 
@@ -27,13 +27,17 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         agent = "copilot-cli"
     kind = EVENTS[event][0]
     payload = wire.read_payload()
-    root, origin = find_home(named_home)
+    root, origin = locate.find_home(named_home)
     if kind == GUARD:
         from engine.compile.models.task_guard import verdict
 
         return verdict(root, payload)
     if agent == "claude-code" and _installed_twice():
         return ""
+    if locate.has_new_settings(locate.CODE):
+        from engine.store.clone.settling import take_new_settings
+
+        take_new_settings(root, origin)
     cwd = _folder(payload)
     if kind == END:
         from engine.cycle.session_end import session_ended
