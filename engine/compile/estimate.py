@@ -1,8 +1,10 @@
-"""What a backfill would cost, worked out without storing or sending anything."""
+"""What is in a history, and what a backfill of it would cost, worked out without storing or sending anything."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from adapters.model import LARGE_INPUT, Model
 from core.atoms import Atoms
@@ -12,6 +14,7 @@ from core.home import Home
 from core.projects import Projects
 from core.text import count
 from core.tombstones import Tombstones
+from core.types import Session
 from engine.compile.models.gateway import BYTES_PER_TOKEN
 from engine.compile.refresh.extract import extraction_task
 from engine.compile.refresh.sources import open_source, permitted
@@ -25,6 +28,24 @@ from input.source import NotHistory
 MERGE_SHARE = 0.7  # Routing and merging add about this much to the calls and tokens of extraction.
 
 
+class Sighting(NamedTuple):
+    """A session as one file has it."""
+
+    key: str
+    file: Path
+    at: str  # When it last spoke. Empty for a document.
+    turns: int  # Those that no model has read,
+    lines: list[Line]  # and their text.
+    project: str | None = None
+
+
+@dataclass
+class History:
+    sessions: list[Sighting] = field(default_factory=list)
+    files: int = 0
+    unreadable: int = 0
+
+
 @dataclass(frozen=True)
 class Estimate:
     files: int
@@ -36,42 +57,53 @@ class Estimate:
     tokens: int
 
 
-def estimate(home: Home, paths: list[Path], model: Model | None, progress: Progress) -> Estimate:
-    """Counts only turns that no model has read. With no model given, the figures are those of a strong one."""
-    projects, tombstones, read = Projects(home), Tombstones(home.knowledge), Atoms(home).reads()["model"]
+def look_at(home: Home, paths: list[Path], progress: Progress) -> History:
+    history, projects, read = History(), Projects(home), Atoms(home).reads()["model"]
     folders: list[SessionInfo] = []
-    spoken: list[list[Line]] = []
     seen: set[str] = set()
-    unreadable = aside = 0
     with Evidence(home) as evidence:
-        for done, path in enumerate(paths, 1):
-            sessions = []
-            try:
-                for session in permitted(open_source(home, path), projects, tombstones):
-                    sessions.append(session)  # One by one: what comes before any damage is read too.
-            except NotHistory:
-                aside += 1
-            except Unreadable as error:
-                unreadable += 1
-                progress.warn(f"Skipped {path}: {error}.")
-            for session in sessions:
-                placed = ((turn, evidence.locate(turn.id)) for turn in live_turns(session) if turn.id not in seen)
-                if turns := [turn for turn, place in placed if not place or place[1] not in read.get(place[0], ())]:
-                    seen.update(turn.id for turn in turns)
-                    lines = [line for turn in turns for line in lines_of(session.key, turn)]
-                    folders.append(
-                        SessionInfo(session.key, cwd=session.cwd, branch=session.branch, files=session.files)
-                    )
-                    spoken.append(lines)
-            progress.step("Reading files", done, len(paths))
+        for path, session in _sessions(home, paths, projects, history, progress):
+            placed = ((turn, evidence.locate(turn.id)) for turn in live_turns(session) if turn.id not in seen)
+            turns = [turn for turn, place in placed if not place or place[1] not in read.get(place[0], ())]
+            seen.update(turn.id for turn in turns)
+            lines = [line for turn in turns for line in lines_of(session.key, turn)]
+            at = "" if session.path else session.turns[-1].at or ""
+            history.sessions.append(Sighting(session.key, path, at, len(turns), lines))
+            folders.append(SessionInfo(session.key, cwd=session.cwd, branch=session.branch, files=session.files))
     link_lost_worktrees(projects, folders)
-    passages = [(projects.resolve(info.cwd), lines) for info, lines in zip(folders, spoken, strict=True)]
-    chunks = chunks_of(passages, model.input_budget if model else LARGE_INPUT, None)
+    history.sessions = [
+        each._replace(project=projects.resolve(info.cwd)) for each, info in zip(history.sessions, folders, strict=True)
+    ]
+    return history
+
+
+def _sessions(
+    home: Home, paths: list[Path], projects: Projects, counted: History, progress: Progress
+) -> Iterator[tuple[Path, Session]]:
+    """What comes before any damage in a file is read too."""
+    tombstones = Tombstones(home.knowledge)
+    for done, path in enumerate(paths, 1):
+        try:
+            yield from ((path, each) for each in permitted(open_source(home, path), projects, tombstones) if each.turns)
+            counted.files += 1
+        except NotHistory:
+            pass
+        except Unreadable as error:
+            counted.unreadable += 1
+            progress.warn(f"Skipped {path}: {error}.")
+        progress.step("Looking at your history", done, len(paths))
+
+
+def estimate(history: History, model: Model | None) -> Estimate:
+    """Counts only turns that no model has read. With no model given, the figures are those of a strong one."""
+    unread = [each for each in history.sessions if each.turns]
+    chunks = chunks_of(((s.project, s.lines) for s in unread), model.input_budget if model else LARGE_INPUT, None)
     size = sum(extraction_task(chunk, bool(model and model.small)).size for chunk in chunks)
-    scopes = len({project for project, _ in passages})
+    scopes = len({each.project for each in unread})
     calls = len(chunks) + max(math.ceil(len(chunks) * MERGE_SHARE), scopes + bool(scopes))
     tokens = int(size * (1 + MERGE_SHARE) / BYTES_PER_TOKEN)
-    return Estimate(len(paths) - unreadable - aside, unreadable, len(passages), scopes, len(seen), calls, tokens)
+    sessions, turns = len({each.key for each in unread}), sum(each.turns for each in unread)
+    return Estimate(history.files, history.unreadable, sessions, scopes, turns, calls, tokens)
 
 
 def calls_to_allow(found: Estimate) -> int:

@@ -1,77 +1,72 @@
-"""A look at the history on this machine, and at what was made of it, for `setup`. It stores and sends nothing."""
+"""A look at the history on this machine, and at what was made of it, for a first run. It stores and sends nothing."""
 
-import contextlib
 import heapq
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.errors import Unreadable
 from core.home import Home
+from core.locate import CODE
 from core.notes.knowledge import Knowledge
 from core.projects import USER, Projects, project_name, scope_of
 from core.standing import STANDING, standing
-from core.tombstones import Tombstones
-from core.types import Fact, Session
+from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
 from engine.compile import capture
-from engine.compile.refresh.sources import open_source, permitted
+from engine.compile.estimate import History, Sighting, look_at
 from engine.compile.rules.claims import claims_in
 from engine.progress import Progress
 from engine.recall.inject.ranking import score
-from input.chunker import lines_of
-from input.distill import live_turns
+from input.distill import find_files
 
 LOOKED_AT = 10  # Sessions, for the preview.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Survey:
-    project: str | None
-    own: list[Path] = field(default_factory=list)  # Files that hold this project's sessions and no others.
-    rest: list[Path] = field(default_factory=list)
-    own_sessions: int = 0
-    sessions: int = 0
-    last: Session | None = None  # The latest that has something to show; one of this project's, if there is one.
-    preview: list[str] = field(default_factory=list)  # What cue phrases find in it. No model may read it yet.
+    files: list[Path]
+    history: History
+    project: str | None  # That of the folder we were started in.
+    first: str | None  # The one to compile first.
 
-    def files(self, history: str) -> list[Path]:
-        return {"none": [], "project": self.own, "all": self.own + self.rest}[history]
+    def chosen(self, which: str) -> History:
+        """`which` is as for `setup --history`. A file is stored whole, so "project" leaves out one that has others."""
+        if which != "project":
+            return self.history if which == "all" else History()
+        others = {each.file for each in self.history.sessions if each.project != self.project}
+        own = [each for each in self.history.sessions if each.file not in others]
+        return replace(self.history, sessions=own, files=len({each.file for each in own}), unreadable=0)
+
+    def count(self, which: str) -> int:
+        return len({each.key for each in self.chosen(which).sessions})
+
+    def preview(self) -> tuple[Sighting | None, list[str]]:
+        """The latest session in which cue phrases find something, and what. No model may read it yet."""
+        spoken = (each for each in self.history.sessions if each.at and each.lines)
+        for session in heapq.nlargest(LOOKED_AT, spoken, key=lambda each: (each.project == self.first, each.at)):
+            if claims := list(dict.fromkeys(claim.text for claim in claims_in(session.lines))):
+                return session, claims
+        return None, []
+
+
+def history_on_this_machine(home: Home) -> list[Path]:
+    return find_files(sorted(Path(entry.path) for entry in capture.history_files(home)))
 
 
 def survey(home: Home, cwd: str, progress: Progress) -> Survey:
-    projects, tombstones = Projects(home), Tombstones(home.knowledge)
-    found = Survey(projects.resolve(cwd))
-    latest: list[tuple[bool, str, Session]] = []
-    paths = _history(home)
-    for done, path in enumerate(paths, 1):
-        sessions = []
-        with contextlib.suppress(Unreadable):  # The backfill names it.
-            sessions = [each for each in permitted(open_source(home, path), projects, tombstones) if each.turns]
-        here = [projects.resolve(session.cwd) == found.project for session in sessions]
-        if sessions:
-            (found.own if all(here) else found.rest).append(path)
-            found.own_sessions += len(here) * all(here)
-            found.sessions += len(here)
-        latest += [
-            (own, each.turns[-1].at or "", each) for own, each in zip(here, sessions, strict=True) if not each.path
-        ]
-        latest = heapq.nlargest(LOOKED_AT, latest, key=lambda entry: entry[:2])
-        progress.step("Looking at your history", done, len(paths))
-    shown = ((session, claims) for *_, session in latest if (claims := _claims(session)))
-    found.last, found.preview = next(shown, (None, []))
-    return found
+    running = os.environ.get("CLAUDE_CODE_SESSION_ID")  # That session is not over.
+    files = [path for path in history_on_this_machine(home) if path.stem != running]
+    history, projects = look_at(home, files, progress), Projects(home)
+    project = projects.resolve(cwd)
+    return Survey(files, history, project, _first(history, project, projects.resolve(CODE)))
 
 
-def _history(home: Home) -> list[Path]:
-    """Without the session that is running this, which is not over."""
-    paths = {Path(entry.path).resolve() for entry in capture.history_files(home)}
-    return sorted(path for path in paths if path.stem != os.environ.get("CLAUDE_CODE_SESSION_ID"))
-
-
-def _claims(session: Session) -> list[str]:
-    lines = [line for turn in live_turns(session) for line in lines_of(session.key, turn)]
-    return list(dict.fromkeys(claim.text for claim in claims_in(lines)))
+def _first(history: History, here: str | None, ours: str | None) -> str | None:
+    """People start in this program's clone, or in no project at all. Then it is the one that they worked on last."""
+    theirs = [each for each in history.sessions if each.project not in (None, ours)]
+    if not theirs or any(each.project == here for each in theirs):
+        return here
+    return max(theirs, key=lambda each: each.at).project
 
 
 def standing_rules(home: Home, project: str | None) -> list[tuple[str, Fact]]:

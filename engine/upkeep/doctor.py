@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adapters.agent import claude_code
-from adapters.agent.claude_code import client, launch, settings
+from adapters.agent.claude_code import launch, settings
+from core.backends import PLANS
 from core.errors import MemError, Unavailable
 from core.evidence import Evidence
 from core.home import Home, is_enabled, is_missing
@@ -18,9 +19,10 @@ from core.settings import COMPILING_PHASES
 from core.text import count, shorten
 from engine import health
 from engine.compile.models.choice import Chooser
-from engine.connect.install import schedule
+from engine.connect.choices import obstacle
+from engine.connect.install import plan, schedule
 from engine.connect.install.changes import output_of
-from engine.connect.install.claude_code import registered_server
+from engine.connect.install.claude_code import is_in_use, registered_server
 from engine.connect.integrations import setup as integrations
 
 OK, WARN, FAIL = "ok", "warn", "fail"
@@ -32,6 +34,9 @@ class Finding:
     status: str
     detail: str
     fix: str | None = None
+
+
+_NO_CLAUDE = Finding(OK, "Claude Code is not in use here")
 
 
 def examine(home: Home) -> Iterator[tuple[str, Finding]]:
@@ -95,8 +100,10 @@ def _hook(home: Home) -> Finding:
             return Finding(FAIL, "the plugin's files are gone", "claude plugin install memory-agent@memory-agent")
         fix = f"Put Python 3.10 or newer on the PATH as python3, or remove the plugin and run: {install}"
         return _tried(["python3", scripts[0], "hook", "claude-code", "session-start"], "from the plugin", fix)
-    in_use = claude_code.config_folder().is_dir()
-    return Finding(FAIL if in_use else WARN, "Claude Code has neither our plugin nor our hooks", install)
+    if not is_in_use(home):
+        return _NO_CLAUDE
+    has_run = claude_code.config_folder().is_dir()
+    return Finding(FAIL if has_run else WARN, "Claude Code has neither our plugin nor our hooks", install)
 
 
 def _tried(command: list[str], where: str, fix: str) -> Finding:
@@ -112,6 +119,8 @@ def _mcp(home: Home) -> Finding:
         return Finding(OK, "from the plugin")
     if server and all(os.path.exists(str(path)) for path in (server.get("command"), *server.get("args", [])[:1])):
         return Finding(OK, "registered with Claude Code")
+    if not (server or is_in_use(home)):
+        return _NO_CLAUDE
     return Finding(WARN, "Claude Code has no working search tools for memory", f"{home.command} install")
 
 
@@ -119,7 +128,12 @@ def _agents(home: Home) -> Finding:
     names = integrations.set_up_tools(home)
     if broken := [name for name in names if any(part.state == "failed" for part in integrations.check(home, name))]:
         return Finding(FAIL, f"memory no longer reaches {', '.join(broken)}", f"{home.command} integrations check")
-    return Finding(OK, ", ".join(names) or "no others are set up")
+    connected, others = plan.connected_agents(home), plan.other_agents(home)
+    fix = f"{home.command} integrations setup {' '.join(others)}" if others else f"{home.command} install"
+    found = f"; found and not set up: {', '.join(others)}" if others else ""
+    if not connected:
+        return Finding(FAIL, f"no agent is handed memory{found}", fix)
+    return Finding(WARN, f"{', '.join(connected)}{found}", fix) if others else Finding(OK, ", ".join(connected))
 
 
 def _schedule(home: Home) -> Finding:
@@ -147,8 +161,9 @@ def _backend(home: Home) -> Finding:
     backends, labels = {choice.backend for choice in choices}, ", ".join(dict.fromkeys(c.label for c in choices))
     if idle := next((choice for choice in choices if not choice.backend), None):
         return Finding(WARN, f"background cycles leave work queued. {idle.why}", f"Do that, or choose a model: {setup}")
-    if "subscription" in backends and (problem := client.login_problem(home)):
-        return Finding(FAIL, problem, "Start `claude`, and run /login.")
+    for backend in PLANS:
+        if backend in backends and (problem := obstacle(home, backend)):
+            return Finding(FAIL, problem, f"Do that, or choose another model: {setup}")
     return Finding(OK, labels)
 
 
@@ -161,6 +176,8 @@ def _updates(home: Home) -> Finding:
 
 
 def _retention(home: Home) -> Finding:
+    if not is_in_use(home):
+        return _NO_CLAUDE
     days = settings.read_settings()[1].get("cleanupPeriodDays")
     days = days if isinstance(days, int) else settings.RETENTION_DAYS
     policy = f"Claude Code deletes transcripts after {count(days, 'day')} (cleanupPeriodDays)"

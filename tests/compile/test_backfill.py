@@ -18,6 +18,7 @@ class Backfill(Sandbox):
         said = self.mem("backfill", "--adopt").stdout
         self.assertIn(str(self.user_home / ".claude" / "projects"), said)
         self.assertIn("demo", said)
+        self.assertEqual(len(said.splitlines()), 3)
 
     def test_a_second_run_changes_no_note_and_makes_no_call(self):
         model = self.model()

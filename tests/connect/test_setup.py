@@ -1,7 +1,5 @@
 import json
 import os
-import subprocess
-import sys
 import unittest
 
 from core.setting_types import Each
@@ -9,6 +7,7 @@ from core.settings import SHAPE
 from support import REPO
 from support.fake_claude import FakeClaude
 from support.sandbox import InProcess
+from support.terminal import Terminal
 
 RULE, OTHER = "Always run the linter before you commit.", "The billing server listens on port 7000."
 
@@ -19,16 +18,6 @@ class Setup(FakeClaude, InProcess):
         self.fake_claude()
         self.transcript().user(RULE)
         self.transcript(cwd=self.folder("work/billing")).on("2026-03-01").user(OTHER)
-
-    def at_a_terminal(self, typed):
-        ours, theirs = os.openpty()
-        self.addCleanup(os.close, ours)
-        self.addCleanup(os.close, theirs)
-        os.write(ours, typed.encode())
-        command, streams = [sys.executable, REPO / "mem.py", "setup"], {"stdin": theirs, "stderr": theirs}
-        return subprocess.run(
-            command, env=self.env, cwd=self.project, stdout=subprocess.PIPE, text=True, timeout=120, **streams
-        )
 
     def test_a_dry_run_shows_this_projects_last_session_and_the_cost_and_stores_nothing(self):
         overview, estimate, *_ = self.records("setup", "--dry-run", "--backend", "subscription", "--history", "all")
@@ -42,9 +31,9 @@ class Setup(FakeClaude, InProcess):
         self.assertEqual(self.records("setup", "--dry-run")[0]["preview"], [RULE])
 
     def test_three_answers_lead_to_notes_a_cap_hooks_and_a_review(self):
-        done = self.at_a_terminal("all\n9\n1\ny\nlots\n7\ny\n")
-        self.assertEqual((done.returncode, self.texts()), (0, [RULE, OTHER]), done.stdout)
-        self.assertRegex(done.stdout, rf"(?s)would remember.*{RULE}.*Estimate: 2 sessions.*standing rules.*{RULE}")
+        terminal = Terminal(self, "setup")
+        self.assertEqual((terminal.answer("all", "9", "1", "y", "lots", "7", "y"), self.texts()), (0, [RULE, OTHER]))
+        self.assertRegex(terminal.screen, rf"(?s)would remember.*{RULE}.*Estimate: 2 sessions.*standing rules.*{RULE}")
         [status] = self.records("status")
         self.assertEqual(
             (status["today"]["cap"], status["background"]["backends"]["merge"]["backend"]), (7, "subscription")
@@ -52,10 +41,12 @@ class Setup(FakeClaude, InProcess):
         self.assertIn("session-start", (self.user_home / ".claude/settings.json").read_text())
 
     def test_pressing_enter_sends_nothing_and_saying_no_changes_nothing(self):
-        self.at_a_terminal("\n\n\nn\n")
+        Terminal(self, "setup").answer("", "", "", "n")
         self.assertEqual(os.listdir(self.home), ["config.json"])
-        self.at_a_terminal("\n\n\ny\n")
+        codex = self.folder("home/.codex")
+        Terminal(self, "setup").answer("", "", "", "", "")
         self.assertEqual((self.calls(), self.texts()), ([], [RULE]))
+        self.assertIn("session-start", (codex / "hooks.json").read_text())
 
     def test_history_that_was_not_chosen_is_never_read(self):
         self.mem("setup", "--yes", "--history", "project", "--backend", "subscription")

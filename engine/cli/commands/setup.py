@@ -4,29 +4,25 @@ import os
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import asdict, replace
 
-from adapters.agent import claude_code
-from adapters.agent.claude_code import client
 from core import jsonc
-from core.backends import BACKEND_CHOICES
+from core.backends import BACKEND_CHOICES, PLANS
 from core.config import Config
 from core.errors import Unavailable, UsageError
 from core.files import write_atomic
 from core.home import Home
-from core.text import count, shorten
+from core.text import count
+from engine.cli import first_run
 from engine.cli import setup_questions as questions
 from engine.cli.model_options import options_of
 from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.plans import apply_changes, schedule_argument, show_changes
 from engine.cli.summary import summarise
-from engine.compile.estimate import calls_to_allow, cost, estimate
-from engine.connect.choices import config_text
+from engine.compile.estimate import cost
+from engine.connect.choices import config_text, obstacle
 from engine.connect.install import plan
-from engine.connect.install.changes import PlannedChange
 from engine.connect.survey import Survey, standing_rules, survey
-from engine.cycle.first_run import compile_history
+from engine.cycle.first_run import compile_history, parts_of, quote
 from engine.cycle.running import Options
-
-RULES_SHOWN = 15
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -54,80 +50,64 @@ def run(home: Home, args: Namespace) -> int:
     if (args.cap or 0) < 0:
         raise UsageError("--cap must be 0 or more.")
     home = plan.home_to_use(home)
-    found = survey(home, os.getcwd(), Console())
+    console = Console()
+    found = survey(home, os.getcwd(), console)
     if asks or args.dry_run:
         models = questions.show_overview(home, found, args.json)
         if asks:
             questions.ask(home, args, found, models)
     args.history = args.history or "project"
-    if args.backend == "subscription" and (problem := client.login_problem(home)):
-        raise Unavailable(f"{problem} Start `claude`, and run /login. Nothing was changed.")
+    if args.backend in PLANS and (problem := obstacle(home, args.backend)):
+        raise Unavailable(f"{problem} Nothing was changed.")
     config = config_text(home, args.backend, args.background, args.cap)
     home.config = Config(jsonc.loads(config))  # The estimate and the plan are those of the new choices.
-    args.backend = "session" if args.backend == "session" else None
-    allowance, changes = _show_estimate(home, args, found), _changes(home, args)
+    allowance = _show_estimate(home, args, found)
+    changes = [] if args.no_install else plan.connection(home, args.schedule, args.agents or [])
     show_changes(changes, args.json)
-    if args.dry_run or (asks and not confirm("Go ahead?")):
+    if args.dry_run or (asks and not confirm("Go ahead?", default=not allowance)):
         return 0
     if asks and args.max_calls is None:
         args.max_calls = allowance
     write_atomic(home.config_file, config)
     del home.config
     failed = apply_changes(changes)
-    reports = compile_history(home, found, args.history, _options(args), Console())
-    code = max((summarise(home, report, args.json) for report in reports), default=0)
-    _review(home, found, args.json)
-    return code or int(failed)
+    return _compile(home, args, found, console) or int(failed)
+
+
+def _compile(home: Home, args: Namespace, found: Survey, console: Console) -> int:
+    code = 0
+    for report in compile_history(home, parts_of(found, args.history), _options(args), console):
+        code = max(code, summarise(home, report, args.json))
+    rules = standing_rules(home, found.first)
+    if args.json:
+        emit({"rules": [{"id": fact.id, "text": fact.text, "holds_in": where} for where, fact in rules]})
+    else:
+        first_run.show_rules(home, rules)
+    return code
 
 
 def _options(args: Namespace) -> Options:
-    """Here `--background` is a choice for later cycles, and this run is attended."""
-    return replace(options_of(args), background=False)
+    """Here `--background` is a choice for later cycles. The config can hold every backend but `session`."""
+    return replace(options_of(args), background=False, backend="session" if args.backend == "session" else None)
 
 
 def _show_estimate(home: Home, args: Namespace, found: Survey) -> int | None:
     """Returns how many calls to allow, if any would leave the machine."""
     try:
-        reader, merger = (
-            _options(args).chooser(home, never_queue=True).choose(phase) for phase in ("extract", "merge")
-        )
+        price = quote(home, found.chosen(args.history), _options(args))
     except Unavailable as error:
         raise Unavailable(f"{error} Nothing was changed.") from error
-    guess = estimate(home, found.files(args.history), reader.model, Console())
-    remote = guess.sessions and any(choice.model and choice.model.remote for choice in (reader, merger))
-    allowance = calls_to_allow(guess) if remote else None
+    reader, merger, guess, allowance = price.reader, price.merger, price.estimate, price.allowance
     labels = " and ".join(dict.fromkeys([reader.label, merger.label]))
     if args.json:
         spent = {} if reader.model else {"calls": 0, "tokens": 0}
         emit({"estimate": {**asdict(guess), **spent, "backend": reader.backend, "max_calls": allowance}})
     else:
-        price = cost(guess) if reader.model and guess.sessions else "no calls"
-        say(f"\nEstimate: {count(guess.sessions, 'session')} to read, with {labels}: {price}.", "bold")
+        calls = cost(guess) if reader.model and guess.sessions else "no calls"
+        say(f"\nEstimate: {count(guess.sessions, 'session')} to read, with {labels}: {calls}.", "bold")
         if allowance and args.max_calls is None:
             lifts = (
                 f"--max-calls {allowance}" if args.yes or args.dry_run else f"Going ahead allows {allowance} calls, and"
             )
             say(f"That text leaves this machine. {lifts} lets this run pass the daily cap.")
     return allowance
-
-
-def _changes(home: Home, args: Namespace) -> list[PlannedChange]:
-    if args.no_install:
-        return []
-    uses_claude = claude_code.config_folder().is_dir() or bool(client.find(home))
-    changes = plan.installation(home, args.schedule if home.config["background.enabled"] else "none", uses_claude)
-    return changes + plan.integrations(home, args.agents or [])
-
-
-def _review(home: Home, found: Survey, as_json: bool) -> None:
-    rules = standing_rules(home, found.project)
-    if as_json:
-        emit({"rules": [{"id": fact.id, "text": fact.text, "holds_in": where} for where, fact in rules]})
-    elif rules:
-        say("\nNew sessions will be told to follow these standing rules:", "bold")
-        for where, fact in rules[:RULES_SHOWN]:
-            say(f"  {fact.id}  {shorten(fact.text, 160)} ({where})")
-        more = f"There are {len(rules) - RULES_SHOWN} more. " if len(rules) > RULES_SHOWN else ""
-        say(f"{more}To correct one, edit or delete its line under {home.knowledge}, or: {home.command} forget ID")
-    else:
-        say("\nSet up. No standing rules were found yet; state one in a session, and it is remembered.")

@@ -11,7 +11,7 @@ from adapters.agent import claude_code
 from adapters.agent.claude_code import client, settings
 from core.errors import MemError
 from core.files import Json, read_cache, read_text, write_atomic
-from core.home import Home
+from core.home import Home, is_enabled
 from engine.connect import edits
 from engine.connect.install.changes import PlannedChange, removed, written
 from engine.connect.install.program import SCRIPT
@@ -21,6 +21,15 @@ FILES = ("skills/memory-setup/SKILL.md", "skills/memory-refresh/SKILL.md", "agen
 
 _IN_THE_PLUGIN = 'python3 "${CLAUDE_PLUGIN_ROOT}/mem.py"'
 _MARK = "<!-- Written by memory-agent's install, which also replaces and removes this file. -->"
+
+
+def is_in_use(home: Home) -> bool:
+    return is_enabled(home, "claude-code") and (claude_code.config_folder().is_dir() or bool(client.find(home)))
+
+
+def is_connected() -> bool:
+    found = settings.read_settings()[1]
+    return settings.has_plugin(found) or bool(settings.our_commands(found))
 
 
 def plan(home: Home) -> list[PlannedChange]:

@@ -10,6 +10,7 @@ from core.locate import data_folder, pointer_file
 from engine.connect.install import claude_code, program, schedule
 from engine.connect.install.changes import PlannedChange, removed
 from engine.connect.integrations import setup as tools
+from engine.connect.integrations.blocks import generic_parts
 
 
 def home_to_use(home: Home) -> Home:
@@ -24,6 +25,17 @@ def home_to_use(home: Home) -> Home:
 def installation(home: Home, scheduler: str, hooks: bool = True) -> list[PlannedChange]:
     changes = [*_recording(home), *program.launcher(), *(claude_code.plan(home) if hooks else [])]
     return changes + schedule.plan(home, scheduler)
+
+
+def connection(home: Home, scheduler: str, others: list[str]) -> list[PlannedChange]:
+    """What a first run installs: the schedule if the background is on, Claude Code if it is used, and `others`."""
+    scheduler = scheduler if home.config["background.enabled"] else "none"
+    return installation(home, scheduler, claude_code.is_in_use(home)) + integrations(home, others)
+
+
+def connected_agents(home: Home) -> list[str]:
+    named = [part["name"] for part in generic_parts(home)]
+    return ["claude-code"] * claude_code.is_connected() + tools.set_up_tools(home) + named
 
 
 def removal(home: Home) -> list[PlannedChange]:
