@@ -102,6 +102,7 @@ LEDGER = _file(
     NO_SPEECH,
     "A note that you deleted since the last run has no tombstones, and can come back.",
 )
+WRITTEN = _file("derived/written/*")  # Each note as last written, so that an inferred deletion can be undone.
 BACKUPS = _file("backups/*", forget=DELETE)
 
 ANSWERS = _file(
@@ -114,7 +115,13 @@ TASKS = _file("tasks/*", forget=DELETE)
 
 JOURNAL = _file(
     "journal.json",
-    {"files": {str: [_TEXT, _TEXT]}, "ledger": _LEDGER, "fates": [_FATE], "run": (_RUN, None)},
+    {
+        "files": {str: [_TEXT, _TEXT]},
+        "ledger": _LEDGER,
+        "fates": [_FATE],
+        "run": (_RUN, None),
+        "written?": {str: _TEXT},
+    },
     if_lost="A run was cut short. If facts are missing, `recompile --adopt` finds them again.",
 )
 JOURNAL_DONE = _file("journal.done", forget=NO_SPEECH)
