@@ -8,14 +8,15 @@ from core.text import digest, one_line
 from core.tombstones import ERASED
 from core.types import Receipt, Turn
 from core.vocabulary import Role
+from input.speech.attribution import foreign_spans
 
 MAX_LINE = 500
-LONG_MESSAGE = 4000  # People do not type this much: what lies beyond either end of such a message was pasted.
-TYPED_END = 700
 CODE_LINES = 3  # Of a code block, enough to keep a command.
 PASTE_CHARS = 3000
 CONTEXT_LINES = 4
 
+_SPEAKERS: tuple[Role | None, ...] = ("user", "pasted", None)
+_SAME_SPEAKER = re.compile(rb"\x00+|\x01+|\x02+")
 _SENTENCE_END = re.compile(r"""(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<! vs\.)(?<!\.\.)["')*]*\s+|(?<=[。！？])\s*""")
 _LINE = re.compile(rf"[^\n{ERASED}]+")
 _LIST_MARK = re.compile(r"\s*(?:(?:[-*+•]|\d{1,2}[.)]|#{1,6})\s+)*")
@@ -35,7 +36,7 @@ class Line:
     turn: Turn
     start: int
     end: int
-    role: Role  # The turn's, except that quoted or fenced text in a user's turn is pasted.
+    role: Role  # The turn's, except for what a user did not type.
     earlier: bool = False  # Read before, and shown again as context.
 
     @property
@@ -85,6 +86,7 @@ class Chunk:
 def lines_of(session: str, turn: Turn) -> Iterator[Line]:
     """The sentences worth reading: no narration, and only the start of code blocks and pastes."""
     text, fence, code_lines, pasted = turn.text, "", 0, 0
+    foreign = _foreign(turn)
     for found in _LINE.finditer(text):
         start, end = found.span()
         if (mark := _FENCE.match(found[0])) and "```" not in found[0][mark.end(1) :]:
@@ -96,8 +98,8 @@ def lines_of(session: str, turn: Turn) -> Iterator[Line]:
         if in_code and code_lines > CODE_LINES:
             continue
         quoted = in_code or found[0].lstrip().startswith(">")
-        for left, right in _sentences(text, start, end):
-            role = _role(turn, quoted, left)
+        for left, right, role in _spoken(turn, start, end, foreign):
+            role = "pasted" if quoted and role == "user" else role
             pasted += right - left if turn.role == "pasted" or (in_code and role == "pasted") else 0
             if not (role == "pasted" and pasted > PASTE_CHARS) and not _is_narration(role, text[left:right]):
                 yield Line(session, turn, left, right, role)
@@ -139,9 +141,22 @@ def _cost(line: Line) -> int:
     return len(line.turn.text[line.start : line.end].encode()) + 8
 
 
-def _role(turn: Turn, quoted: bool, position: int) -> Role:
-    in_the_middle = len(turn.text) > LONG_MESSAGE and TYPED_END < position < len(turn.text) - TYPED_END
-    return "pasted" if turn.role == "user" and (quoted or in_the_middle) else turn.role
+def _foreign(turn: Turn) -> bytearray:
+    """For each character of a user's turn, its speaker's place in _SPEAKERS. Empty if the person typed it all."""
+    spans = foreign_spans(turn.text) if turn.role == "user" else []
+    speakers = bytearray(len(turn.text) if spans else 0)
+    for start, end, role in spans:
+        speakers[start:end] = bytes([_SPEAKERS.index(role and "pasted")]) * (end - start)
+    return speakers
+
+
+def _spoken(turn: Turn, start: int, end: int, foreign: bytearray) -> Iterator[tuple[int, int, Role]]:
+    """The sentences of a line, which also end where the speaker changes."""
+    if not foreign:
+        yield from ((left, right, turn.role) for left, right in _sentences(turn.text, start, end))
+    for run in _SAME_SPEAKER.finditer(foreign, start, end):
+        if role := _SPEAKERS[foreign[run.start()]]:
+            yield from ((left, right, role) for left, right in _sentences(turn.text, *run.span()))
 
 
 def _is_narration(role: Role, text: str) -> bool:

@@ -28,7 +28,7 @@ def wiring(launcher: Launcher) -> list[Part]:
     table = "\n".join([f"[mcp_servers.{NAME}]", *settings])
     clash = rf"""\s*(?:mcp_servers\s*[=.]|\[\s*mcp_servers\s*\.\s*["']?{NAME}["']?\s*\]|["']?{NAME}["']?\s*=)"""
     return [
-        *nested_hooks(_home() / "hooks.json", launcher, "codex", 10),
+        *nested_hooks(_home() / "hooks.json", launcher, "codex", 10, at_end=3),  # It warns of any more.
         instructions(_global_file()),  # It needs no trust, so it works from the first session.
         lines("MCP", _home() / "config.toml", table, clash),
         step(
