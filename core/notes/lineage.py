@@ -28,7 +28,7 @@ def reopen(knowledge: Knowledge, fact_id: str) -> None:
     for rival in filter(None, rivals):
         fact = knowledge.fact(fact_id) or fact
         mine, theirs = bool(user_statements(fact)), bool(user_statements(rival))
-        entitled = (mine and not theirs) if fact.live else _may_overrule(fact, rival, "differs")
+        entitled = _may_overrule(fact, rival, "differs") and (not fact.live or (mine and not theirs))
         if entitled and _later(fact, rival) is fact:
             supersede(knowledge, rival, fact)
 
@@ -150,6 +150,8 @@ def _compete(knowledge: Knowledge, later: Fact, earlier: Fact) -> bool:
 
 
 def _may_overrule(winner: Fact, loser: Fact, how: str) -> bool:
+    if winner.by == "rules" and loser.by != "rules":
+        return False  # The rules match words, so what they set against a reader's fact is only a dispute.
     if user_statements(winner) or not (user_statements(loser) or loser.pinned):
         return True
     by_assistant = any(receipt.role == "assistant" for receipt in statements(winner))

@@ -2,10 +2,10 @@ import itertools
 import shutil
 
 from support.model import atom
-from support.sandbox import Sandbox
+from support.sandbox import InProcess, Sandbox
 
 
-class Rules(Sandbox):
+class Rules(InProcess):
     def test_lasting_statements_are_kept_and_passing_ones_are_not(self):
         kept = ["Never edit generated files.", "We decided to drop the XML export.", "The licence is Apache-2.0."]
         passing = [
@@ -21,13 +21,57 @@ class Rules(Sandbox):
         self.backfill()
         self.assertEqual(self.texts(), sorted(kept))
 
-    def test_an_assistants_constraint_is_kept_as_reported_and_its_guess_is_not(self):
-        trap = "The `migrate` command silently skips tables that lack a primary key in SQLite."
-        code = "t.Fatalf(`the row_count table must exist before a silently skipped migration`)"
-        guess = "The `search` module probably cannot handle the accented names in this file."
-        self.transcript().user("Why is the row missing?").assistant(f"{guess} {trap}\n{code}")
+    def test_standing_orders_and_plain_values_are_kept(self):
+        said = [
+            "From now on, write commit messages in the imperative.",
+            "Whenever you change the schema, run make generate.",
+            "Never edit the generated client, because the build overwrites it.",
+            "Don't use semicolons.",
+            "Use pnpm, not npm.",
+            "I prefer small PRs.",
+            "We don't mock databases.",
+            "We deploy to Netlify from the main branch.",
+            "The default branch is develop.",
+            "The rate limit is 100 requests per minute.",
+            "Release notes go in the changelog.",
+        ]
+        for sentence in said:
+            self.transcript().user(sentence)
+        self.transcript().user("Add this to AGENTS.md: never swallow exceptions.")
         self.backfill()
-        self.assertEqual([(fact["text"], fact["standing"]) for fact in self.facts()], [(trap, "reported")])
+        self.assertEqual(self.texts(), sorted([*said, "Never swallow exceptions."]))
+
+    def test_what_belongs_to_its_moment_stays_conversation(self):
+        said = [
+            "The layout here is odd.",
+            "The database is slow.",
+            "The error is in Parser.",
+            "The export uses UTC but the page shows local time.",
+            "The sidebar should always be visible.",
+            "Always do it like the above.",
+            "Never use them in handlers.",
+            "I prefer option B.",
+            "I never asked for a rewrite.",
+            "Don't touch the parser.",
+            "Use the helper instead of a loop.",
+            "We don't need backward compatibility.",
+            "Why aren't we using table tests?",
+            "Rename the config loader. Don't add comments.",
+            "Carry out the plan.\n## Steps\nAlways render the footer.\nThe cache is Redis.\nReport back.",
+        ]
+        for message in said:
+            self.transcript().user(message).assistant("Always run `migrate` first. The queue is Kafka.")
+        self.backfill()
+        self.assertEqual(self.texts(), [])
+        self.assertIn("layout here is odd", self.mem("search", "layout", "--all-projects").stdout)
+
+    def test_it_neither_replaces_nor_comes_before_what_the_user_wrote(self):
+        self.mem("remember", "The proxy listens on port 7000.", "--cwd", self.project)
+        for day in "123":
+            self.transcript().on(f"2999-01-0{day}").user("The proxy listens on port 7100.")
+        self.backfill()
+        self.assertEqual({fact["status"] for fact in self.facts()}, {"disputed"})
+        self.assertRegex(self.mem("inject", "--cwd", self.project).stdout, "(?s)port 7000.*port 7100")
 
     def test_a_reversed_preference_and_an_upgrade_replace_what_was_said_before(self):
         later = ["I prefer spaces over tabs.", "We upgraded to PostgreSQL 16."]

@@ -1,1 +1,1 @@
-"""The backend with no model: cue phrases, verbatim sentences, and supersession by subject."""
+"""The backend with no model: sentence forms, verbatim sentences, and supersession by subject."""

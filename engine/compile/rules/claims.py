@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from core.language import cues
 from core.language.negation import denies
 from core.language.subjects import OLD_VALUE
 from core.language.words import literals, terms
 from core.types import Receipt, Turn
-from engine.compile.rules.findings import findings_in, has_strong_cue
+from engine.compile.rules.context import is_plain_statement, is_request, stands_alone
+from engine.compile.rules.forms import Shape, shape_of
 from input.chunker import Line
 from input.redact import MARK
 
-MAX_CLAIM = 280
-MAX_STATEMENT = 170  # A long sentence with no cue is more often musing than fact.
+MAX_CLAIM = 220
+MAX_TYPED = 1200  # A longer message is mostly a brief for one task, or someone else's text.
 
 _PLAIN_START = re.compile(
-    r"(?:the|we|our|i|my|you|all|always|never|do|don['’]?t|use|run|keep|stop|avoid|from|for|when|why|can['’]?t) "
+    r"(?:the|we|our|i|my|you|all|always|never|do|don['’]?t|use|run|keep|stop|avoid|from|for|in|when|prefer) "
 )
+_LAID_OUT = re.compile(r"^(?:#{1,4} |\s*(?:[-*] |\d+\. )?\*\*\w)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,17 +33,13 @@ class Claim:
 
 
 def claims_in(lines: list[Line]) -> Iterator[Claim]:
-    for line in lines:
-        if line.role in ("user", "document") and not line.earlier:
-            sentence = cues.LEAD_IN.sub("", line.text)
-            if (kind := _kind(sentence)) and (line.role == "user" or _is_specific(sentence)):
-                yield Claim(_worded(sentence), kind, (line.receipt(),), sounds_general(sentence))
-    yield from (Claim(text, "fact", (line.receipt(),)) for text, line in findings_in(lines))
+    spoken = (line for line in lines if line.role in ("user", "document") and not line.earlier)
+    for _, message in groupby(spoken, key=lambda line: (line.session, line.turn.id)):
+        yield from _claims_of(list(message))
 
 
 def may_hold_claims(turn: Turn) -> bool:
-    """False for most of what assistants say, which then need not be cut into sentences."""
-    return turn.role != "assistant" or has_strong_cue(turn.text)
+    return turn.role in ("user", "document")
 
 
 def sounds_general(sentence: str) -> bool:
@@ -62,23 +61,43 @@ def is_permission(text: str) -> bool:
     return bool(cues.PERMISSION.search(text)) and not (denies(text) or cues.CONDITION.search(text))
 
 
-def _kind(sentence: str) -> str | None:
-    words = terms(sentence)
-    if len(words) < 2 or len(sentence) > MAX_CLAIM or sentence.endswith(":") or sentence[0] in "/!@<{[$":
+def _claims_of(message: list[Line]) -> Iterator[Claim]:
+    sentences = [cues.LEAD_IN.sub("", line.text) for line in message]
+    shapes = [_shape(sentence) for sentence in sentences]
+    if not any(shapes):
+        return
+    has_task = any(is_request(sentence) for sentence, shape in zip(sentences, shapes, strict=True) if not shape)
+    typed = _typed_lines(message)
+    for line, sentence, shape in zip(message, sentences, shapes, strict=True):
+        if not shape:
+            continue
+        if line.role == "document":
+            kept = _is_specific(sentence)
+        elif typed is None:
+            kept = not (shape.bare and has_task)
+        else:
+            kept = shape.explicit and line.start in typed
+        if kept:
+            yield Claim(_worded(sentence), shape.kind, (line.receipt(),), sounds_general(sentence))
+
+
+def _shape(sentence: str) -> Shape | None:
+    if len(sentence) > MAX_CLAIM:
         return None
-    if MARK in sentence or cues.FOR_NOW.search(sentence) or is_permission(sentence):
+    sentence = sentence.replace("’", "'")
+    shape = shape_of(sentence)
+    if not shape or len(terms(sentence)) < 2 or MARK in sentence or is_permission(sentence):
         return None
-    if len(words) < 4 and cues.POINTER.search(cues.THIS_PROJECT.sub("", sentence)):
-        return None  # "Don't do that" means nothing on its own.
-    if sentence.endswith("?"):
-        return "preference" if cues.COMPLAINT.search(sentence) and len(words) >= 3 else None
-    for kind, cue in (("rule", cues.RULE), ("preference", cues.PREFERENCE), ("decision", cues.DECISION)):
-        if cue.search(sentence):
-            return kind
-    stated = (
-        len(sentence) <= MAX_STATEMENT and cues.STATEMENT.match(sentence) and not cues.NOT_A_SUBJECT.match(sentence)
-    )
-    return "fact" if stated and not cues.PASSING_STATE.search(sentence) else None
+    return shape if stands_alone(sentence) and (shape.kind != "fact" or is_plain_statement(sentence)) else None
+
+
+def _typed_lines(message: list[Line]) -> set[int] | None:
+    """Where the sentences of a brief's first and last lines start. None for a message that is all plain talk."""
+    text = message[0].turn.text
+    if sum(line.end - line.start for line in message) <= MAX_TYPED and not _LAID_OUT.search(text):
+        return None
+    first_end, last_start = text.find("\n"), text.rstrip().rfind("\n")
+    return {line.start for line in message if line.start < first_end or line.start in range(last_start + 1, len(text))}
 
 
 def _is_specific(sentence: str) -> bool:

@@ -25,6 +25,7 @@ def score(fact: Fact, newest: str | None, names_lost_file: bool) -> float:
     recency = 0.5 ** (max(clock.days_between(said, newest), 0) / HALF_LIFE_DAYS) if said and newest else 0.3
     weight = _KIND_WEIGHT.get(fact.kind, 0.4) + math.log2(times_said(fact) or 1) + recency
     weight -= len(fact.text) / 400  # Two short facts are worth more than one long one.
+    weight -= 20 * (fact.by == "rules")  # Below all that a model or the user worded.
     return weight + 100 * fact.pinned + 2 * (fact.by == "edit") - 3 * names_lost_file
 
 

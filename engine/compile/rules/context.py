@@ -1,0 +1,58 @@
+"""Whether a sentence leans on the moment in which it was said, and so cannot be kept alone."""
+
+import re
+
+from core.language.words import terms
+from engine.compile.rules.grammar import AUXILIARY, PREPOSITION, REQUEST, either, form
+
+_CODE = re.compile(r"`[^`]*`")
+_OWN_PLACE = form(r"\bthis (?:project|repo|repository|codebase|machine)\b", r"^we \w+ \S+ here\W*$")
+_POINTS = form(
+    r"\b" + either("this these those here there above following attached aforementioned former latter yours"),
+    r"\bthe " + either("same others? current existing previous new old first second third last next rest two ones?"),
+    r"\b(?:all other|below\W*$|do so\b|as well\b|your (?:\w+ )?(?:idea|suggestion|approach|plan|version|way))",
+    r"\b(?:option|approach|solution|plan|phase|step|task|item|point|wave|line|pr|issue|ticket)s? #?(?:\d+|[a-d])\b",
+    # "That" points, unless it opens a clause.
+    rf"(?:^|[,;-] |\b(?!as )(?:{PREPOSITION}|do|use|and|but|so|because|since) )that\b|\bthat(?:'s|\W*$|,| again| way)",
+    r"^(?:\S+ ){1,2}(?<!decided )(?<!agreed )that\b",
+)
+# An issue's number, a line of a file, a commit, a scratch file or a picture.
+_OF_THE_DAY = form(r"#\d|\w\.[a-z]+:\d{1,3}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|(?<!\w)/tmp/|\[image")
+_REFERS_BACK = form(r"\b(?:it|its|they|them|their|both)\b")
+_PASSING = form(
+    r"\b(?:for now|right now|(?:at|for) the moment|for the time being|so far|at some point|never ?mind)\b",
+    r"\b" + either("today tonight tomorrow yesterday yet still currently temporarily already recently anyways?"),
+    r"\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w+s\b)",
+    r"\b" + either("maybe perhaps probably might theoretically presumably apparently seems? suppose somehow lol"),
+    r"\b(?:i (?:think|guess|wonder|thought|believe|assume|mean)|not sure|or something|right\W*$)",
+    r"\b(?:can|could|would) (?:you|we)\b|\?|\.\.|…|\betc\b|->|=>|[{}|]",
+)
+# A statement that goes on in one of these ways is a step in an argument, or reports a fault.
+_ARGUES = form(
+    r"\b" + either("but so though although however whereas if when which why should shouldn'?t would even just too"),
+    r"\b" + either(r"fail\w* errors? broken breaks wrong\w* incorrect\w* missing crash\w* bugs? again please let'?s"),
+    rf"(?:, |\band )(?:{REQUEST}|i |we need|you )",
+    r"[;—]| - |(?:\S+ ){16}",  # A value takes few words, and one clause.
+)
+_ASKS = form(rf"(?:{REQUEST}|{AUXILIARY} (?:you|we)\b|let'?s\b|(?:i|we) (?:need|want)\b|/\w)", r".*\?")
+
+
+def stands_alone(sentence: str) -> bool:
+    prose = _OWN_PLACE.sub("project", _CODE.sub("name", sentence))
+    if _OF_THE_DAY.search(sentence) or _POINTS.search(prose) or _PASSING.search(prose) or _is_cut_off(prose):
+        return False
+    back = _REFERS_BACK.search(prose)
+    # A pronoun needs a noun before it, and the first word with a meaning is the verb.
+    return not back or len(terms(prose[: back.start()]) - terms("always never use please make sure")) >= 2
+
+
+def is_plain_statement(sentence: str) -> bool:
+    return not _ARGUES.search(_CODE.sub("name", sentence))
+
+
+def is_request(sentence: str) -> bool:
+    return bool(_ASKS.match(sentence))
+
+
+def _is_cut_off(prose: str) -> bool:
+    return prose.endswith((":", ",", "\\")) or bool(prose.count('"') % 2) or prose.count("(") != prose.count(")")
