@@ -8,9 +8,9 @@ def _any(*alternatives: str) -> re.Pattern[str]:
 
 
 LEAD_IN = _any(
-    r"^(?:(?:also|and|but|so|oh|alright|great|hm+|ok(?:ay)?|no|yes|well|actually|btw|by the way|fyi|update(?=:)|correction"
-    r"|important|reminder|heads[ -]up|change of plans?|one more thing|for the record|please|remember(?: that)?"
-    r"|note(?: that)?|keep in mind(?: that)?)\b[,:;!-]*\s+(?:- )?(?!longer))+",
+    r"^(?:(?:also|and|but|so|oh|alright|great|hm+|ok(?:ay)?|no|yes|well|actually|btw|by the way|fyi|update(?=:)"
+    r"|correction|important|reminder|heads[ -]up|change of plans?|one more thing|for the record|please"
+    r"|remember(?: that)?|note(?: that)?|keep in mind(?: that)?)\b[,:;!-]*\s+(?:- )?(?!longer))+",
     # What the user wants written into an instruction file is an instruction.
     r"^(?:add|update|put|note|save) [^,.:]{0,40}\b(?:agents|claude|gemini)\.md\b[^,.:]{0,40}?"
     r"(?:: | - | that | to (?=always|never))",

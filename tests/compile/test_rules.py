@@ -63,14 +63,14 @@ class Rules(InProcess):
             self.transcript().user(message).assistant("Always run `migrate` first. The queue is Kafka.")
         self.backfill()
         self.assertEqual(self.texts(), [])
-        self.assertIn("layout here is odd", self.mem("search", "layout", "--all-projects").stdout)
+        self.assertIn("layout here is odd", self.mem("search", "layout", "--all").stdout)
 
     def test_it_neither_replaces_nor_comes_before_what_the_user_wrote(self):
         self.mem("remember", "The proxy listens on port 7000.", "--cwd", self.project)
         for day in "123":
             self.transcript().on(f"2999-01-0{day}").user("The proxy listens on port 7100.")
         self.backfill()
-        self.assertEqual({fact["status"] for fact in self.facts()}, {"disputed"})
+        self.assertEqual(len(self.facts("disputed")), 2)
         self.assertRegex(self.mem("inject", "--cwd", self.project).stdout, "(?s)port 7000.*port 7100")
 
     def test_a_reversed_preference_and_an_upgrade_replace_what_was_said_before(self):

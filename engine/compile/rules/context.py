@@ -25,7 +25,7 @@ _PASSING = form(
     r"\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w+s\b)",
     r"\b" + either("maybe perhaps probably might theoretically presumably apparently seems? suppose somehow lol"),
     r"\b(?:i (?:think|guess|wonder|thought|believe|assume|mean)|not sure|or something|right\W*$)",
-    r"\b(?:can|could|would) (?:you|we)\b|\?|\.\.|…|\betc\b|->|=>|[{}|]",
+    r"\b(?:can|could|would) (?:you|we)\b|\?|\.\.|…|\betc\b| [-=]> |[{}|]",
 )
 # A statement that goes on in one of these ways is a step in an argument, or reports a fault.
 _ARGUES = form(

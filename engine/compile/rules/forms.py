@@ -60,6 +60,9 @@ _NAMED = either(
 )
 _SET_UP = rf"(?:{_NAMED}|{either('url endpoint server api port version timeout root directory folder staging prod')})"
 _SIZED = either("limit timeout size length width interval retention threshold pool")
+_CHANGED = either("switched moved migrated upgraded")
+_HOSTS = either("deploy host publish ship store cache run")
+_PRODUCT = either("app library tool service generator framework")
 _QUALITY = either(
     r"""\w+(?:ed|ing|ful|less|ous|ive|[ai]ble|ish|ic|al|ent|ant|ect|ly|[^aeiou]y|ete) slow fast down up out off back bad
     good great fine ok okay new old stale full dead live gone weird odd big huge large small long short clean clear
@@ -121,7 +124,8 @@ _FORMS = (
         Shape("preference", bare=True),
         form(
             rf"(?:use|prefer) {_THING} for (?:all |every )?(?:{PLURAL}|\w+(?:ing|tion|ment)){END}",
-            rf"(?:keep|put|write|name|indent) (?:all )?{PLURAL} (?:in(?! place| sync| mind)|under|below|with|as|short|small)\b",
+            rf"(?:keep|put|write|name|indent) (?:all )?{PLURAL} "
+            r"(?:in(?! place| sync| mind)|under|below|with|as|short|small)\b",
             rf"write the {PLURAL} in {VALUE}",
             rf"i (?:hate|dislike|{DO_NOT} like) {PLURAL}",
         ),
@@ -130,8 +134,8 @@ _FORMS = (
         Shape("decision"),
         form(
             rf"we(?:'ve| have)? (?:decided|agreed) (?:to|on|against|not to|that) {WORD}",
-            rf"(?:we|i)(?:'ve| have)? (?:chose|settled on|(?:switched|moved|migrated|upgraded)(?: from \S+)? to) {WORD}",
-            rf"(?:we|i)(?: also)? no longer (?:use|support|publish|deploy|ship|run) (?:{PREPOSITION} (?:the )?)?{WORD}",
+            rf"(?:we|i)(?:'ve| have)? (?:chose|settled on|{_CHANGED}(?: from \S+)? to) {WORD}",
+            rf"(?:we|i)(?: also)? no longer (?:use|support|{_HOSTS}) (?:{PREPOSITION} (?:the )?)?{WORD}",
             rf"(?:let'?s|we'll|we will|we're|we are) (?:go(?:ing)? with|us(?:e|ing)|stick(?:ing)? with) {_THING} "
             rf"(?:for|as) (?:the |our )?{_THING}{END}",
         ),
@@ -139,12 +143,14 @@ _FORMS = (
     (
         Shape("fact"),
         form(
-            rf"{_SETTING}?(?:we|i)(?: also| only| now| {DO_NOT})? (?:use|support|target) (?!.* to \w+ (?:the|both|a) ){WORD}",
-            rf"we(?: also| only| now)? (?:deploy|host|publish|ship|store|cache|run)(?: {_THING})? {PREPOSITION} {_PLACE}",
+            rf"{_SETTING}?(?:we|i)(?: also| only| now| {DO_NOT})? (?:use|support|target) "
+            rf"(?!.* to \w+ (?:the|both|a) ){WORD}",
+            rf"we(?: also| only| now)? {_HOSTS}(?: {_THING})? {PREPOSITION} {_PLACE}",
             rf"{_SUBJECT} (?:is|are) (?:now )?(?:called|named) \S+{END}",
             rf"(?=the |our |my ){_SUBJECT} is (?:now )?{NAME}(?: {NAME})*(?:{END}| (?:in|on|and|now)\b)",
             rf"(?:the|our|my) (?:{WORD} ){{0,2}}(?<!the (?=code)){_NAMED} is (?!{_QUALITY}){WORD}\W*$",
-            rf"(?:(?:the|our|my) |(?=staging|prod|default))(?:{WORD} ){{0,2}}{_SET_UP} is (?:now )?(?:(?:on|in|at) )?{VALUE}{END}",
+            rf"(?:(?:the|our|my) |(?=staging|prod|default))(?:{WORD} ){{0,2}}{_SET_UP} is "
+            rf"(?:now )?(?:(?:on|in|at) )?{VALUE}{END}",
             rf"{_SUBJECT} (?:is|are) (?:now )?(?:(?:on|in|at) (?:port|version|rack|region) {VALUE}|on \d+\b)",
             rf"{_SUBJECT} (?:is|are) {_PLACED} {PREPOSITION} (?:{_PLACE}|the \w+ \w+-\w)",
             rf"{_SUBJECT} (?:is|are|runs?) (?:\w+ed (?:up )?)?(?:nightly|daily|weekly|hourly|monthly){END}",
@@ -153,11 +159,14 @@ _FORMS = (
             rf"{PLURAL} (?:go|live|belong) (?:in|under|next to) (?:{DETERMINER} )?{WORD}",
             rf"{_SUBJECT} (?:uses|targets) (?:{NAME}(?: {NAME})*|{_TOOL})(?:{END}| for {_THING}{END})",
             rf"(?=the |our )(?:\S+ ){{1,4}}{_SIZED} (?:is|has) (?:now )?\d+ \w+(?: per \w+)?\W*$",
+            rf"{_SUBJECT} has \d+ {either('replicas nodes cores threads workers shards')}\W*$",
+            rf"{_SUBJECT} is (?:due|valid|in force) (?:on|by|until) [\w ,-]*\d{{4}}",
+            rf"(?=my |our ){_SUBJECT} is an? {NAME}(?: {NAME})*\W*$",
             rf"{_SUBJECT} (?:defaults to|expires? after) {VALUE}",
             rf"(?:(?:all|our) )?{PLURAL} use {_THING}{END}",
             rf"(?:this|our) (?:project|repo|repository|codebase|team) uses {WORD}",
             rf"{_SUBJECT} (?:needs|requires) (?:{VALUE} v?\d|version \d|\d+ ?[kmgt]b\b)",
-            rf"(?-i:[A-Z])\w+ is an? (?:{WORD} ){{1,3}}{either('app library tool service generator framework')} for ",
+            rf"(?-i:[A-Z])\w+ is an? (?:{WORD} ){{1,3}}{_PRODUCT} for ",
         ),
     ),
 )
