@@ -11,6 +11,7 @@ from pathlib import Path
 from core import state_files
 from core.files import Json, append_lines, dumps, parse_line, read_lines, write_atomic
 from core.home import Home
+from core.repository import normal_remote
 from core.text import digest, slug
 from core.types import Session, Turn
 from core.vocabulary import ROLES
@@ -25,7 +26,7 @@ CREATE INDEX IF NOT EXISTS turn_ids ON turns (id);
 CREATE TABLE IF NOT EXISTS retracted (id TEXT PRIMARY KEY, key TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS cursors (path TEXT PRIMARY KEY, cursor TEXT) WITHOUT ROWID;
 """
-_DESCRIPTION = ("project", "cwd", "branch", "title", "path", "summary")
+_DESCRIPTION = ("project", "cwd", "branch", "remote", "commit", "title", "path", "summary")
 
 
 @dataclass(slots=True)
@@ -34,6 +35,8 @@ class SessionInfo:
     project: str | None = None
     cwd: str | None = None
     branch: str | None = None
+    remote: str | None = None
+    commit: str | None = None
     title: str | None = None
     path: str | None = None
     summary: str | None = None
@@ -97,6 +100,12 @@ class Evidence:
         """The session and position of a turn."""
         row: tuple[str, int] | None = self._db.execute("SELECT key, n FROM turns WHERE id = ?", (turn_id,)).fetchone()
         return row
+
+    def stored_as(self, turn_id: str) -> str | None:
+        """The id of a message if it was stored whole, or else that of its first stored part."""
+        query = "SELECT id FROM turns WHERE id = ?1 OR (id > ?1 || '~' AND id < ?1 || '~:') ORDER BY n LIMIT 1"
+        row = self._db.execute(query, (turn_id,)).fetchone()
+        return str(row[0]) if row else None
 
     def turn(self, turn_id: str) -> Turn | None:
         place = self.locate(turn_id)
@@ -245,8 +254,9 @@ def _connect(home: Home) -> sqlite3.Connection:
 
 def _header(info: SessionInfo, session: Session, project: str | None) -> Json | None:
     given = {name: project if name == "project" else getattr(session, name) for name in _DESCRIPTION}
+    given["remote"] = session.remote and normal_remote(session.remote)  # Without any credentials.
     if info.cwd:  # A session keeps the place where it began.
-        given.update(project=None, cwd=None, branch=None)
+        given.update(project=None, cwd=None, branch=None, remote=None, commit=None)
     changed: Json = {name: value for name, value in given.items() if value and value != getattr(info, name)}
     if files := [file for file in session.files[-MAX_FILES:] if file not in info.files]:
         changed["files"] = files
