@@ -78,6 +78,7 @@ EVIDENCE = _file(
     OWN_STEP,
 )
 LOST = _file("lost.json", {"turns": [str]})
+UPGRADES = _file("upgrades.json", {"done": [str]}, NO_SPEECH, "The next cycle goes through the upgrade steps again.")
 
 ATOMS = _file(
     "derived/atoms/atoms.jsonl", {**_FACT, "project": _TEXT, "general": bool, "by": str}, OWN_STEP, _RECOMPILE

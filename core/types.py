@@ -90,6 +90,7 @@ class Atom:
     project: str | None
     general: bool  # The user said it of all their work.
     by: str  # "rules" or "model".
+    package: str = ""  # The monorepo package in which it was said. Worked out when it is merged, and not stored.
 
 
 @dataclass(frozen=True, slots=True)

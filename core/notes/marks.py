@@ -10,6 +10,7 @@ APART = "apart"  # The ids of facts that the user says it does not conflict with
 JOINED = "joined"  # The ids of the near-twins that it took in. Found again, one of them only confirms it.
 WORDS = "words"  # Other words by which search finds it.
 AUTHOR, TEAM = "author", "team"  # The teammate who shared it, and the scope that it was pulled into.
+PACKAGE = "package"  # The folder of the monorepo package in which it was said.
 FORK = "fork"  # The fact that it split from in a sync.
 COMPARE = "compare"  # It has yet to be compared with its neighbours: NEW, or FOR_A_MODEL once the rules have looked.
 NEW, FOR_A_MODEL = "new", "model"
