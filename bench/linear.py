@@ -27,6 +27,7 @@ from engine.compile.rules.claims import claims_in
 from input.chunker import lines_of
 from input.distill import without_injection
 from input.handlers.claude_code_speech import prompt_speech
+from input.html_text import html_text
 from input.passages import document
 from input.redact import redact
 
@@ -39,6 +40,22 @@ SECRETS = [
     *("sk-", "eyJ", "eyJaaaaaaa.", "SG.", "xai-", "://", "://a:", "@", "password", "password=", "password is ", "_key"),
     *("token: ", "token for ", "secret '", "bearer ", "cookie: a=", "curl ", "mysql ", "<password>", "</", ".ssh/"),
     *("-----BEGIN A-----", "-----END ", "<private>", "</private>", ".gnupg/", "?sig=", "pass=a.", "token=os."),
+    *(
+        "pass",
+        "key",
+        "a:b@",
+        "login ",
+        "admin ",
+        "echo a",
+        "Пароль",
+        "密码是",
+        "pin ",
+        "aB3",
+        "|password",
+        "\n|a",
+        "sign(",
+    ),
+    *("insert into a (password) values (", "password=Tiger123 ", "password: aaa ", "a/", "A!", "secret\n", "sk-a."),
 ]
 NOTES = [
     "- ",
@@ -65,6 +82,23 @@ SPEECH += [
     "e.g. ",
     "\x1b]",
 ]
+HTML = [
+    "<a ",
+    "<!--",
+    "<a b='",
+    '<a b="',
+    "</",
+    "<?",
+    "<!",
+    "<![",
+    "&#",
+    "&a",
+    "<script>",
+    "<p hidden>",
+    "<li>",
+    ">",
+    "<a>",
+]
 JSON = ["{", "}", '{"atoms":', "/*", "//", "<think>", "</think>", '\\"']
 
 
@@ -78,10 +112,15 @@ def reply(text: str) -> object:
 
 
 SUBJECTS: dict[str, tuple[Callable[[str], object], list[str], list[str]]] = {
-    "redaction": (redact, SECRETS, ["", "password token .ssh curl bearer cookie :// @ ----- ", "password="]),
+    "redaction": (
+        redact,
+        SECRETS,
+        ["", "password token .ssh curl bearer cookie :// @ ----- ", "password=", 'token: "\0"'],
+    ),
     "notes": (lambda text: parse_note("user/a.md", text, ""), NOTES, ["", "- a", "---\nkeywords: \0\n---\n"]),
     "speech": (spoken, SPEECH, ["", "<command-name>", "Always use "]),
     "documents": (lambda text: document("document", "a.md", text, None), NOTES, ["", "---\na: \0\n---\n"]),
+    "pages": (html_text, HTML, ["", "<a ", "<a \0>", "<pre>", "<a style='display\0'>"]),
     "replies": (reply, JSON, ["", '{"atoms":["\0"]}']),
     "config": (jsonc.loads, JSON, [""]),
 }

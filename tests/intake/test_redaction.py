@@ -24,6 +24,7 @@ Authorization: Basic {}
 send it as Bearer {}
 Cookie: session={}; theme=dark
 deploy --api-key {}
+try this: {}
 use token {}
 the api key is {}.
 https://example.com/a?token_type=x&access_token={}
@@ -48,7 +49,19 @@ sshpass -p {} ssh host
 CREATE USER bob IDENTIFIED BY '{}'
 before <private>one <private>two</private> {}</private> after
 <private>never closed {}
-the key is in ~/.ssh/{}
+DB_PW_READ_ONLY: {}
+define('DB_PASSWORD', '{}');
+{{\\"password\\":\\"{}\\"}}
+smtp://me@example.com:{}@smtp.example.com:587
+bob:{}@tcp(db:3306)/app
+client.login("bob", "{}")
+<add name="Password" value="{}"/>
+We changed the password of the admin account to {}.
+Type {} as the password.
+Mein Datenbankpasswort ist {}
+Пароль к базе — {}
+测试环境的密码是{}，请保密
+パスワードは{}です
 """
 HARMLESS = f"""
 commit {SHA} fixed it
@@ -77,6 +90,15 @@ http://localhost:3000/@scope/pkg
 mysql -u root -p app
 The file opens with -----BEGIN CERTIFICATE----- and I want tabs.
 Put the host in ~/.ssh/config.
+Never commit ~/.aws/credentials or ~/.ssh/id_ed25519.
+The design token is color-primary-500.
+test_login_with_2_wrong_passwords_locks_the_account
+The password is hashed with argon2id, and the key is ed25519.
+Das Passwort ist abgelaufen.
+session_id: {UUID}
+integrity: sha512-{RANDOM}
+https://docs.example.com/d/{RANDOM}/edit
+Now pass `parentJobId` to the card.
 """
 
 
@@ -86,6 +108,12 @@ class Patterns(unittest.TestCase):
         cases += [(line, RANDOM) for line in WITH_A_TOKEN.strip().split("\n")]
         cases += [(line, "Tiger123") for line in WITH_A_PASSWORD.strip().split("\n")]
         cases += [("The admin password is {}.", "swordfish"), (PEM, RANDOM), (PEM.rpartition("\n")[0], RANDOM)]
+        cases += [(text, "Tiger123") for text in ("Password:\n{}", "- name: DB_PASSWORD\n  value: {}")]
+        cases += [
+            ("| User | Password |\n|---|---|\n| bob | {} |", "Tiger123"),
+            ("password={0}, so try {0}", "Tiger123"),
+        ]
+        cases += [("passphrase: {}", "amber window fiddle lagoon"), ("The PIN is {}.", "730914"), ("api key {}", SHA)]
         for template, secret in cases:
             with self.subTest(template):
                 cleaned = redact(template.format(secret))
