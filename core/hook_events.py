@@ -1,6 +1,6 @@
 """The hook events: what each does, and what each client calls it. Hooks import this, so it imports nothing."""
 
-START, END, GUARD = "start", "end", "guard"
+START, END, GUARD, ALLOW = "start", "end", "guard", "allow"
 
 EVENTS: dict[str, tuple[str, dict[str, str]]] = {
     "session-start": (
@@ -26,6 +26,7 @@ EVENTS: dict[str, tuple[str, dict[str, str]]] = {
     "pre-compact": (END, {"claude-code": "PreCompact"}),
     "stop": (END, {}),
     "pre-tool-use": (GUARD, {"claude-code": "PreToolUse"}),
+    "skill-command": (ALLOW, {}),  # Our skills register this one themselves.
 }
 
 

@@ -1,9 +1,11 @@
 """The options of the commands that may call a model."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 
 from core.backends import BACKEND_CHOICES
-from engine.cli.output import has_terminal
+from core.errors import Waiting
+from engine.cli.output import complain, has_terminal
 from engine.cycle.running import Options
 
 
@@ -19,6 +21,21 @@ def model_arguments(parser: ArgumentParser) -> None:
 def stage_arguments(parser: ArgumentParser) -> None:
     model_arguments(parser)
     parser.add_argument("--retry", action="store_true", help="try parked work again")
+
+
+def answering_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--answering", action="store_true", help="exit 0, not 3, while task files wait for answers")
+
+
+def answering(args: Namespace, work: Callable[[], int]) -> int:
+    """A client shows any other exit code as a failure, and waiting is the normal course of its agent's work."""
+    try:
+        return work()
+    except Waiting as waiting:
+        if not args.answering:
+            raise
+        complain(str(waiting))
+        return 0
 
 
 def options_of(args: Namespace) -> Options:

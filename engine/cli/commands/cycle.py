@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from core.home import Home
-from engine.cli.model_options import options_of, stage_arguments
+from engine.cli.model_options import answering, answering_argument, options_of, stage_arguments
 from engine.cli.output import Console
 from engine.cli.summary import summarise
 from engine.cycle.background import in_background
@@ -14,6 +14,7 @@ from engine.cycle.stages import cycle
 
 def arguments(parser: ArgumentParser) -> None:
     stage_arguments(parser)
+    answering_argument(parser)
     parser.add_argument("--background", action="store_true", help="as hooks and schedules do: time-limited, into a log")
 
 
@@ -22,4 +23,4 @@ def run(home: Home, args: Namespace) -> int:
         done = cycle(home, replace(options_of(args), deadline=deadline), Console())
         return max(summarise(home, done.report, args.json), int(not done.synced))
 
-    return in_background(home, once, Console()) if args.background else once()
+    return in_background(home, once, Console()) if args.background else answering(args, once)

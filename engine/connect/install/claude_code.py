@@ -67,7 +67,7 @@ def registered_server() -> Json:
 
 def _with_hooks(text: str, found: Json) -> str:
     present = settings.our_commands(found)
-    for event, part in settings.hook_parts(_program("-IS")).items():
+    for event, part in settings.hook_parts(program_line("-IS")).items():
         if present.get(event) != part["value"]["hooks"][0]["command"]:  # A time-out that the user changed stays.
             text = edits.put(text, part)
     return text
@@ -127,18 +127,18 @@ def _own_copy(name: str) -> str:
     """A plugin file, with this interpreter and this folder in it."""
     text = (Path(claude_code.__file__).parent / name).read_text(encoding="utf-8")
     head, _, body = text.replace("memory-agent:memory-tasks", "memory-tasks").partition("\n---\n")
-    head = head.replace(_IN_THE_PLUGIN, _program().replace("'", "''"))
+    head = head.replace(_IN_THE_PLUGIN, program_line().replace("'", "''"))
     if name.startswith("agents/"):  # The client ignores this in a plugin's agent, so the plugin has it in hooks.json.
-        guard = {"type": "command", "command": f"{_program('-IS')} hook claude-code pre-tool-use"}
+        guard = {"type": "command", "command": f"{program_line('-IS')} hook claude-code pre-tool-use"}
         head += f"\nhooks: {json.dumps({'PreToolUse': [{'matcher': 'Read|Write', 'hooks': [guard]}]})}"
-    return f"{head}\n---\n{body.replace(_IN_THE_PLUGIN, _program())}\n{_MARK}\n"
+    return f"{head}\n---\n{body.replace(_IN_THE_PLUGIN, program_line())}\n{_MARK}\n"
 
 
 def _is_ours(path: Path) -> bool:
     return path.is_file() and _MARK in read_text(path)
 
 
-def _program(*options: str) -> str:
+def program_line(*options: str) -> str:
     return " ".join(map(_quoted, [sys.executable, *options, SCRIPT]))
 
 
