@@ -20,11 +20,6 @@ main() {
     git clone --quiet -- "$url" "$folder"
   fi
   cd "$folder"
-  # The memory goes in the data folder, so that deleting the program never deletes it.
-  if [ -z "${MEM_HOME:-}" ] && [ ! -f "$HOME/.config/memory-agent/home" ]; then
-    MEM_HOME=$("$python" -c 'from core.locate import data_folder; print(data_folder())')
-    export MEM_HOME
-  fi
   # Under `curl | sh` stdin is this script, so questions go to the terminal.
   if (: </dev/tty) 2>/dev/null; then exec "$python" install.py "$@" </dev/tty; fi
   exec "$python" install.py "$@"

@@ -94,8 +94,9 @@ def _pick_model(home: Home, found: Survey, options: Options) -> str | None:
     for offer in offers:
         price = quote(home, found.history, replace(options, backend=offer.backend))
         limit = f"; at most {price.allowance} calls" if price.allowance else ""
-        choices[offer.backend] = f"{offer.label[0].upper()}{offer.label[1:]}\n     {cost(price.estimate)}{limit}"
-    choices["rules"] = "No model: keeps only the plainest statements, and misses most"
+        advice = " Recommended." * (offer is offers[0])
+        choices[offer.backend] = f"Use {offer.label}.{advice}\n     It takes {cost(price.estimate)}{limit}."
+    choices["rules"] = "Use no model. This keeps only the plainest statements, and misses most."
     private = next((offer.backend for offer in offers if not offer.model.remote), "rules")
     return pick("Which model may read them?", choices, private) if offers else "rules"
 
@@ -109,10 +110,12 @@ def _offer_to_keep_fresh(home: Home, picked: str | None) -> int:
     if not offer:
         return 0
     say(f"\n{offer.promise}", "bold")
-    show_changes(offer.changes, False)
+    show_changes([replace(c, what=c.what.replace(f" {Path.home()}{os.sep}", " ~/")) for c in offer.changes], False)
     _skip_idle_enters()
     if confirm("Keep memory fresh?", default=True):
-        return int(apply_changes(offer.changes))
+        if not (failed := apply_changes(offer.changes)):
+            say("Set up. You can start a session now.", "green")
+        return int(failed)
     say(f"Nothing was set up. To do it later: {home.command} setup")
     return 0
 

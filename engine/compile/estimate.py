@@ -111,4 +111,5 @@ def calls_to_allow(found: Estimate) -> int:
 
 
 def cost(found: Estimate) -> str:
-    return f"about {count(found.calls, 'call')} and {count(found.tokens, 'token')}"
+    tokens = round(found.tokens, 2 - len(str(found.tokens)))  # More than two digits would feign precision.
+    return f"about {count(found.calls, 'call')} and {count(tokens, 'token')}"

@@ -8,7 +8,7 @@ from pathlib import Path
 from core.home import Home
 from core.locate import CODE
 from core.notes.knowledge import Knowledge
-from core.projects import USER, Projects, project_name, scope_of
+from core.projects import USER, Projects, is_folder, project_name, scope_of
 from core.standing import STANDING, standing
 from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
@@ -66,7 +66,8 @@ def _first(history: History, here: str | None, ours: str | None) -> str | None:
     theirs = [each for each in history.sessions if each.project not in (None, ours)]
     if not theirs or any(each.project == here for each in theirs):
         return here
-    return max(theirs, key=lambda each: each.at).project
+    gone = {name for name in {each.project for each in theirs} if name and is_folder(name) and not os.path.isdir(name)}
+    return max(theirs, key=lambda each: (each.project not in gone, each.at)).project
 
 
 def standing_rules(home: Home, project: str | None) -> list[tuple[str, Fact]]:

@@ -82,6 +82,8 @@ def compile_history(home: Home, parts: list[Part], options: Options, progress: P
         if len(parts) > 1:
             progress.say(f"\nCompiling {part.name} first." if number == 1 else f"\nCompiling {part.name}.")
         with running(home, options, progress, f"first run, part {number}", never_queue=True) as pipeline:
+            if options.backend:  # The user has just named it, so it needs no announcing for each part.
+                pipeline.report.backends.update(zip(("extract", "merge"), _choices(home, options), strict=True))
             pipeline.backfill(part.files, adopt=True, only=part.only)
         report = pipeline.report
         stopped = bool(report.failures) and (health.stopped_at_limit(home) or not report.extracted.atoms)

@@ -17,7 +17,6 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def run(home: Home, args: Namespace) -> int:
-    home = plan.home_to_use(home)
     changes = plan.removal(home) if args.uninstall else plan.installation(home, args.schedule)
     show_changes(changes, args.json)
     pending = any(change.apply for change in changes)

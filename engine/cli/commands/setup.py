@@ -13,7 +13,7 @@ from core.home import Home
 from core.text import count
 from engine.cli import first_run
 from engine.cli import setup_questions as questions
-from engine.cli.model_options import options_of
+from engine.cli.model_options import answering, answering_argument, options_of
 from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.plans import apply_changes, schedule_argument, show_changes
 from engine.cli.summary import summarise
@@ -35,6 +35,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--max-calls", type=int, metavar="N", help="allow the backfill this many calls, cap or no cap")
     parser.add_argument("--no-install", action="store_true", help="change nothing outside the memory home")
     schedule_argument(parser)
+    answering_argument(parser)
     parser.add_argument("--dry-run", action="store_true", help="show the preview and the estimate, and store nothing")
     parser.add_argument(
         "--yes", action="store_true", help="ask nothing: this project's history, and settings as they are"
@@ -49,7 +50,6 @@ def run(home: Home, args: Namespace) -> int:
         )
     if (args.cap or 0) < 0:
         raise UsageError("--cap must be 0 or more.")
-    home = plan.home_to_use(home)
     console = Console()
     found = survey(home, os.getcwd(), console)
     if asks or args.dry_run:
@@ -71,7 +71,7 @@ def run(home: Home, args: Namespace) -> int:
     write_atomic(home.config_file, config)
     del home.config
     failed = apply_changes(changes)
-    return _compile(home, args, found, console) or int(failed)
+    return answering(args, lambda: _compile(home, args, found, console)) or int(failed)
 
 
 def _compile(home: Home, args: Namespace, found: Survey, console: Console) -> int:

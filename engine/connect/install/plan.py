@@ -4,22 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from core.errors import MemError
-from core.files import write_atomic
 from core.home import Home
-from core.locate import data_folder, pointer_file
+from core.locate import pointer_file
 from engine.connect.install import claude_code, program, schedule
 from engine.connect.install.changes import PlannedChange, removed
 from engine.connect.integrations import setup as tools
 from engine.connect.integrations.blocks import generic_parts
-
-
-def home_to_use(home: Home) -> Home:
-    """A new clone must not hide the memory that the plugin has already built in the data folder."""
-    earlier = Home(Path(data_folder()), "your data folder")
-    if home.origin != "this clone" or home.exists or not earlier.exists:
-        return home
-    earlier.check_format()
-    return earlier
 
 
 def installation(home: Home, scheduler: str, hooks: bool = True) -> list[PlannedChange]:
@@ -52,7 +42,11 @@ def other_agents(home: Home) -> list[str]:
 
 
 def integrations(home: Home, names: list[str]) -> list[PlannedChange]:
-    return [_agent_change(f"Hand memory to {name}", tools.set_up, home, name) for name in map(tools.canonical, names)]
+    def what(name: str) -> str:
+        files = dict.fromkeys(part["file"] for part in tools.wiring(home, name) if "file" in part)
+        return f"Hand memory to {name}" + (f", in {', '.join(files)}" if files else "")
+
+    return [_agent_change(what(name), tools.set_up, home, name) for name in map(tools.canonical, names)]
 
 
 def _agent_change(what: str, act: Callable[[Home, str], list[tools.Outcome]], home: Home, name: str) -> PlannedChange:
@@ -70,7 +64,7 @@ def _recording(home: Home) -> list[PlannedChange]:
 
     def apply() -> None:
         home.create()
-        write_atomic(pointer, line)
+        home.record()
 
     done = home.exists and pointer.is_file() and pointer.read_bytes() == line
     return [] if done else [PlannedChange(f"Record {home.root} as the memory home, in {pointer}", apply, pointer)]
