@@ -3,6 +3,8 @@
 import contextlib
 import json
 import os
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -12,6 +14,7 @@ from core.errors import Damaged
 Json = dict[str, Any]
 T = TypeVar("T")
 TEMPORARY = ".mem-tmp"
+HELD_SECONDS = 5
 MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)  # What reading valid JSON of the wrong shape raises.
 
 
@@ -52,10 +55,9 @@ def _replace(path: Path, data: bytes, only_if: Callable[[], bool]) -> bool:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if not only_if():
+        if not _put_in_place(temporary, path, only_if):
             temporary.unlink()
             return False
-        os.replace(temporary, path)
     except BaseException as error:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -64,6 +66,20 @@ def _replace(path: Path, data: bytes, only_if: Callable[[], bool]) -> bool:
         raise
     _sync_folder(path.parent)
     return True
+
+
+def _put_in_place(temporary: Path, path: Path, only_if: Callable[[], bool]) -> bool:
+    """Windows refuses for as long as a reader or a virus scanner has either file open, which is a moment."""
+    deadline = time.monotonic() + HELD_SECONDS
+    while only_if():
+        try:
+            os.replace(temporary, path)
+            return True
+        except PermissionError:
+            if sys.platform != "win32" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    return False
 
 
 def _sync_folder(folder: Path) -> None:

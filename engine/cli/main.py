@@ -6,6 +6,8 @@ import sys
 
 
 def run(argv: list[str]) -> int:
+    if sys.getfilesystemencoding() == "ascii":  # As under LC_ALL=C. No path with an accent could be opened.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", sys.argv[0], *argv])
     named, words = (argv[1], argv[2:]) if argv[:1] == ["--home"] and argv[1:] else (None, argv)
     if len(words) == 3 and words[0] == "hook" and not (words[1].startswith("-") or words[2].startswith("-")):
         from engine.cli.hook import respond

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from core import state_files
@@ -11,10 +12,12 @@ from core.errors import MemError, Unavailable, Waiting
 from core.evidence import SessionInfo
 from core.files import read_cache, write_json
 from core.runs import Operation
+from core.set_aside import CLAIM, SESSION, STEP, describe_bug
 from core.types import Atom
 from engine import health
 from engine.compile.merge.compare import compare_marked
 from engine.compile.merge.proposing import Merge, is_small_discard, pending_atoms
+from engine.compile.merge.sifting import Sifter
 from engine.compile.models.choice import Choice, Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.usage import Tally
@@ -22,6 +25,7 @@ from engine.compile.refresh.extract import Extracted, ModelExtraction, extract_b
 from engine.compile.refresh.ingest import Ingested, ingest_files, ingest_inbox
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.unread import unread
+from engine.store.bugs import setting_aside
 from engine.store.staging import RunReport, knowledge_with_staged, promote_run, stage
 from engine.store.workspace import Workspace
 
@@ -54,6 +58,7 @@ class Pipeline:
         self._cwd, self._before_extracting = cwd, before_extracting
         self._mapper = Mapper(workspace.home, gateway, lambda: self.choose("extract").model)
         self._limits: dict[str, int] | None = None
+        self._aside = setting_aside(workspace.home, workspace.progress)
 
     @contextlib.contextmanager
     def running(self, name: str) -> Iterator[Report]:
@@ -82,17 +87,22 @@ class Pipeline:
         if retry:
             parked = self.workspace.atoms.reads()["parked"]
             self.workspace.atoms.mark_read(spans_of((key, n) for key in parked for n in parked[key]), "unparked")
-        self.extract(self.sessions(), self.workspace.atoms.reads())
+            self._aside.release(SESSION)
+        sessions = [info for info in self.sessions() if not self._aside.holds(SESSION, info.key)]
+        self.extract(sessions, self.workspace.atoms.reads())
 
     def merge(self, retry: bool = False) -> None:
         again: tuple[str, ...] = ("parked",) if retry else ()
         discards = any(map(is_small_discard, self.workspace.atoms.fates().values()))
         if discards and (model := self._chooser.choose("merge").model) and not model.small:
             again += ("small",)
-        atoms = pending_atoms(self.workspace, again)
+        for kind in (CLAIM, STEP) if retry else ():
+            self._aside.release(kind)
+        atoms = [atom for atom in pending_atoms(self.workspace, again) if not self._aside.holds(CLAIM, atom.id)]
         promote = self.workspace.home.config["merge.autoPromote"]
         self.finish("merge", self.propose(atoms, promote), promote)
-        compare_marked(self.workspace, self._gateway, self.choose, self.report)
+        with self._aside.guard(STEP, "compare"):
+            compare_marked(self.workspace, self._gateway, self.choose, self.report)
 
     def backfill(self, paths: list[Path], adopt: bool, only: set[str] | None = None) -> None:
         """`only` has the keys of the sessions to compile now, if not all that the files hold."""
@@ -132,25 +142,43 @@ class Pipeline:
             choice = self.choose("extract")
             if choice.model:
                 first = workspace.projects.resolve(self._cwd)
-                ModelExtraction(workspace, self._gateway, choice.model, report, store).run(stretches, first)
+                extraction = ModelExtraction(workspace, self._gateway, choice.model, report, self._aside, store)
+                extraction.run(stretches, first)
             elif choice.backend:
-                extract_by_rules(workspace, unseen, report, store)
+                extract_by_rules(workspace, unseen, report, self._aside, store)
             elif not unseen:
                 self.report.queued = ""  # The rules have read it all. A model would do better, but nothing is stuck.
         except Unavailable as error:
             report.failures.append(str(error))
+        if not store and any(self._aside.holds(SESSION, stretch.session) for stretch in stretches):
+            report.failures.append("A session was set aside, and its facts would be lost. `status` names it.")
 
     def propose(self, atoms: list[Atom], promote: bool, removals: Sequence[Operation] = ()) -> list[Operation]:
         workspace = self.workspace
-        knowledge = workspace.reconcile_notes() if promote or removals else knowledge_with_staged(workspace)
+        sifter = self._sifter(staged_too=not (promote or removals))
         idle = Choice("rules", "there is nothing to merge")
         merge = self.choose("merge") if atoms else idle
         route = self.choose("route") if atoms and merge.model else idle
-        return Merge(workspace, self._gateway, route, merge, self.report.merged).propose(
-            atoms, knowledge, list(removals)
-        )
+        return Merge(workspace, self._gateway, route, merge, self.report.merged, sifter).propose(atoms, list(removals))
 
     def finish(self, kind: str, operations: list[Operation], promote: bool) -> None:
+        try:
+            self._record(kind, operations, promote)
+        except Exception as error:
+            describe_bug(error)
+            self.report.merged.run = None
+            sound = self._sifter(staged_too=not promote).operations(operations, [])
+            if len(sound) == len(operations):
+                raise
+            # A fact may not go before what replaces it is there. The next merge proposes that again.
+            self._record(kind, [operation for operation in sound if operation.op != "remove"], promote)
+
+    def _sifter(self, staged_too: bool) -> Sifter:
+        workspace = self.workspace
+        read = partial(knowledge_with_staged, workspace) if staged_too else workspace.reconcile_notes
+        return Sifter(self._aside, read, workspace.home.config["merge.newNoteThreshold"])
+
+    def _record(self, kind: str, operations: list[Operation], promote: bool) -> None:
         if not operations:
             return
         run = self.workspace.runs.new(kind, operations)

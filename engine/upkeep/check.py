@@ -13,9 +13,10 @@ from core.language.words import invented
 from core.notes.index import INDEX, render_index
 from core.notes.knowledge import Knowledge
 from core.promotion import read_ledger
+from core.set_aside import describe_bug
 from core.text import one_line
 from core.tombstones import ERASED, Tombstones
-from core.types import Receipt
+from core.types import Fact, Receipt
 from engine.store.damage.finding import find_damage
 from engine.store.hand_edits import require_notes
 
@@ -53,17 +54,13 @@ def check(home: Home) -> CheckReport:
     with Evidence(home) as evidence:
         retracted = evidence.retracted()
         for note, fact in knowledge.facts():
-            where = f"knowledge/{note.path}, fact {fact.id}"
-            for receipt in (receipt for receipt in fact.receipts if receipt.turn and receipt.turn not in retracted):
-                receipts += 1
-                if not evidence.locate(receipt.turn) and not is_expected(receipt):
-                    elsewhere += 1
-                elif problem := _receipt_problem(evidence, receipt):
-                    problems.append(f"{where}: {problem}.")
-            quotes = " ".join(receipt.quote for receipt in fact.receipts)
-            if fact.by in ("model", "rules") and ERASED not in quotes and (missing := invented(fact.text, quotes)):
-                problems.append(f"{where}: no receipt holds {', '.join(missing)}.")
-        problems += _index_problems(home, knowledge, evidence)
+            cited = [receipt for receipt in fact.receipts if receipt.turn and receipt.turn not in retracted]
+            here = [receipt for receipt in cited if evidence.locate(receipt.turn) or is_expected(receipt)]
+            receipts, elsewhere = receipts + len(cited), elsewhere + len(cited) - len(here)
+            problems += _found(
+                f"knowledge/{note.path}, fact {fact.id}", _fact_problems(evidence, fact, here), "{}: {}."
+            )
+        problems += _found("knowledge/index.md", _index_problems(home, knowledge, evidence), "{} {}.")
     problems += _fate_problems(home)
     return CheckReport(problems, len(knowledge.notes), sum(1 for _ in knowledge.facts()), receipts, elsewhere)
 
@@ -83,6 +80,21 @@ def _expected_here(home: Home) -> Callable[[Receipt], bool]:
     return lambda receipt: bool(receipt.turn) and receipt.session in read_here and receipt.turn not in lost
 
 
+def _found(where: str, problems: Iterator[str], form: str) -> list[str]:
+    """A bug in checking one thing is a problem with that thing, and the rest is still checked."""
+    try:
+        return [form.format(where, problem) for problem in problems]
+    except Exception as error:
+        return [f"{where} could not be checked: {describe_bug(error)}. That is a bug: please report it."]
+
+
+def _fact_problems(evidence: Evidence, fact: Fact, receipts: list[Receipt]) -> Iterator[str]:
+    yield from filter(None, (_receipt_problem(evidence, receipt) for receipt in receipts))
+    quotes = " ".join(receipt.quote for receipt in fact.receipts)
+    if fact.by in ("model", "rules") and ERASED not in quotes and (missing := invented(fact.text, quotes)):
+        yield f"no receipt holds {', '.join(missing)}"
+
+
 def _receipt_problem(evidence: Evidence, receipt: Receipt) -> str | None:
     turn = evidence.turn(receipt.turn)
     if turn is None:
@@ -99,7 +111,7 @@ def _index_problems(home: Home, knowledge: Knowledge, evidence: Evidence) -> Ite
     if not knowledge.notes:
         return
     if not index.exists():
-        yield "knowledge/index.md is missing. Run `merge` to write it again."
+        yield "is missing. Run `merge` to write it again"
         return
     # The index lags behind a hand edit until the next merge, and that is no fault.
     ledger = home.file(state_files.LEDGER)  # Each promotion writes it after the notes.
@@ -109,7 +121,7 @@ def _index_problems(home: Home, knowledge: Knowledge, evidence: Evidence) -> Ite
     if not (edited or deleted) and read_text(index).replace("\r\n", "\n") != render_index(
         knowledge, evidence.documents()
     ):
-        yield "knowledge/index.md does not match the notes. Run `merge` to write it again."
+        yield "does not match the notes. Run `merge` to write it again"
 
 
 def _fate_problems(home: Home) -> Iterator[str]:

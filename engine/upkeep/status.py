@@ -12,6 +12,7 @@ from core.inbox import Inbox
 from core.notes.knowledge import Knowledge
 from core.projects import Projects
 from core.runs import Runs
+from core.set_aside import CLAIM, FACT, SESSION, SetAside
 from core.settings import COMPILING_PHASES
 from engine import health
 from engine.compile.models.choice import Chooser
@@ -27,7 +28,9 @@ def status(home: Home, chooser: Chooser) -> Json:
         sessions = evidence.sessions()
     atoms, pointers, staged = Atoms(home), Inbox(home).pointers(), Runs(home).staged()
     reads, fates = atoms.reads(), atoms.fates()
-    waiting = unread(sessions, Projects(home), reads, "rules")
+    aside = SetAside(home)
+    waiting = unread([s for s in sessions if not aside.holds(SESSION, s.key)], Projects(home), reads, "rules")
+    pending = atoms.all().keys() - fates.keys()
     in_runs = {operation.atom for run in staged for operation in run.operations}
     unattended = replace(chooser, attended=False, background=True)
     return {
@@ -41,12 +44,13 @@ def status(home: Home, chooser: Chooser) -> Json:
         "queue": {
             "files": sum(not pointer.error for pointer in pointers),
             "sessions": len({stretch.session for stretch in waiting}),
-            "atoms": len(atoms.all().keys() - fates.keys() - in_runs),
+            "atoms": sum(not aside.holds(CLAIM, atom) for atom in pending - in_runs),
         },
         "parked": {
             "sessions": sorted(key for key, turns in reads["parked"].items() if turns),
             "atoms": sum(fate.fate == "parked" for fate in fates.values()),
         },
+        "set_aside": [e._asdict() for e in aside.entries() if e.kind != FACT or knowledge.fact(e.name)],
         "unreadable": [
             *({"path": str(pointer.path), "error": pointer.error} for pointer in pointers if pointer.error),
             *({"path": str(home.knowledge / path), "error": cause} for path, cause in knowledge.unreadable.items()),

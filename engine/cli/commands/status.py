@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import groupby
 
 from core.files import Json
 from core.home import Home
@@ -36,6 +37,7 @@ def _status_rows(found: Json) -> Iterator[tuple[str, str]]:
     if parked["sessions"] or parked["atoms"]:
         work = f"{count(len(parked['sessions']), 'session')} and {count(parked['atoms'], 'claim')}"
         yield "Parked", f"{work} failed three times. `cycle --retry` tries again"
+    yield from _aside_rows(found["set_aside"])
     if found["staged_runs"]:
         yield "Staged", f"run {', '.join(map(str, found['staged_runs']))}. `adopt` promotes"
     for entry in found["unreadable"]:
@@ -58,3 +60,11 @@ def _status_rows(found: Json) -> Iterator[tuple[str, str]]:
         yield "Trouble", f"since {found['trouble']['since']}: {found['trouble']['message']}"
     if found["sync_trouble"]:
         yield "Sync", found["sync_trouble"]
+
+
+def _aside_rows(entries: list[Json]) -> Iterator[tuple[str, str]]:
+    for (kind, error), group in groupby(sorted((e["kind"], e["error"], e["name"]) for e in entries), lambda e: e[:2]):
+        first, *others = (name for _, _, name in group)
+        yield "Set aside", f"{kind} {first}{f' and {len(others):,} more' * bool(others)}: {error}"
+    if entries:
+        yield "", "That is a bug: please report it. An upgrade tries again, and so does `cycle --retry`"

@@ -63,6 +63,12 @@ class ModelMerge:
         if self.merger.small:
             _second_opinion(knowledge, [atom for atoms in wave.values() for atom in atoms], operations)
 
+    def rehearse(self, knowledge: Knowledge, scope: str, atoms: list[Atom]) -> None:
+        """What `propose` does with the claims' words, but with no call."""
+        Briefer(knowledge, scope, atoms).merge(atoms, {atom.id: topic_of(atom.text) for atom in atoms}, self.merger)
+        if self.merger.small:
+            list(propose_by_rules(knowledge, atoms))
+
     def _route(self, briefers: dict[str, Briefer], wave: dict[str, list[Atom]], out: list[Operation]) -> dict[str, str]:
         """Each atom's topic. An atom without one is given it by the merge."""
         large = {scope: atoms for scope, atoms in wave.items() if len(atoms) > ROUTE_ABOVE}

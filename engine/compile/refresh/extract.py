@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from adapters.model import Model, Task
 from core.atoms import Fate
 from core.errors import BadReply, TooLong
 from core.files import Json
 from core.prompts import fenced, prompt
+from core.set_aside import SESSION, SetAside, sift
 from core.text import count, digest
 from core.types import Atom, Receipt
 from core.vocabulary import INSTRUCTIONS, KINDS
@@ -36,29 +37,44 @@ class Extracted:
     failures: list[str] = field(default_factory=list)
 
 
-def extract_by_rules(workspace: Workspace, stretches: list[Stretch], report: Extracted, store: bool = True) -> None:
-    atoms = []
+def extract_by_rules(
+    workspace: Workspace, stretches: list[Stretch], report: Extracted, aside: SetAside, store: bool = True
+) -> None:
+    atoms, read = [], []
     for done, stretch in enumerate(stretches, 1):
-        for claim in claims_in(passage(workspace.evidence, stretch, may_hold_claims)):
-            atoms.append(_atom(claim.text, claim.kind, claim.receipts, stretch.project, claim.general, "rules"))
+        with aside.guard(SESSION, stretch.session):
+            claims = claims_in(passage(workspace.evidence, stretch, may_hold_claims))
+            atoms += [_atom(c.text, c.kind, c.receipts, stretch.project, c.general, "rules") for c in claims]
+            read.append((stretch.session, stretch.start, stretch.stop))
         workspace.progress.step("Finding facts", done, len(stretches))
     report.atoms += atoms
     if store:
         workspace.atoms.add(atoms)
-        workspace.atoms.mark_read(((stretch.session, stretch.start, stretch.stop) for stretch in stretches), "rules")
+        workspace.atoms.mark_read(read, "rules")
 
 
 class ModelExtraction:
     """Stores each chunk's atoms as its answer arrives, so an interrupted run resumes where it stopped."""
 
-    def __init__(self, workspace: Workspace, gateway: Gateway, model: Model, report: Extracted, store: bool = True):
+    def __init__(
+        self,
+        workspace: Workspace,
+        gateway: Gateway,
+        model: Model,
+        report: Extracted,
+        aside: SetAside,
+        store: bool = True,
+    ):
         self._workspace, self._gateway, self._model = workspace, gateway, model
-        self._report, self._store = report, store
+        self._report, self._aside, self._store = report, aside, store
         self._open: Counter[Place] = Counter()  # How many of a turn's lines are still unanswered.
         self._silent: set[Place] = set()  # Turns with no line worth reading.
 
     def run(self, stretches: list[Stretch], first: str | None) -> None:
-        passages = ((stretch.project, passage(self._workspace.evidence, stretch)) for stretch in stretches)
+        passages = []
+        for stretch in stretches:
+            with self._aside.guard(SESSION, stretch.session):
+                passages.append((stretch.project, passage(self._workspace.evidence, stretch)))
         chunks = chunks_of(passages, self._model.input_budget, first)
         self._open.update(place for chunk in chunks for place in _places(chunk))
         self._silent = {
@@ -82,7 +98,10 @@ class ModelExtraction:
             self._ask(halves, halvings - 1)
 
     def _answered(self, chunk: Chunk, answer: Json) -> None:
-        found = _checked_atoms(chunk, answer, self._model.small)
+        try:
+            found = _checked_atoms(chunk, answer, self._model.small)
+        except Exception:
+            found = self._sound_atoms(chunk, answer)
         self._report.atoms += [atom for atom, rejected in found if not rejected]
         self._report.rejected += sum(bool(rejected) for _, rejected in found)
         if self._store:
@@ -95,6 +114,25 @@ class ModelExtraction:
         self._silent -= silent
         self._mark({place for place in _places(chunk) if not self._open[place]} | silent, "model")
 
+    def _sound_atoms(self, chunk: Chunk, answer: Json) -> list[tuple[Atom, str]]:
+        """After a bug: sets aside the sessions whose lines or claims trip it, and checks the other claims."""
+
+        def check(skipped: set[str], items: list[Json]) -> list[tuple[Atom, str]]:
+            # Blanked and not left out, since the answer cites lines by their numbers.
+            lines = [replace(line, end=line.start) if line.session in skipped else line for line in chunk.lines]
+            return _checked_atoms(replace(chunk, lines=lines), {"atoms": items}, self._model.small)
+
+        sessions = sorted({line.session for line in chunk.lines})
+        sound, unsound = sift(sessions, lambda part: check({*sessions} - {*part}, []))
+        skipped = {*sessions} - {*sound}
+        items, failed = sift(answer["atoms"], lambda part: check(skipped, part))
+        for item, error in failed:
+            cited = {chunk.lines[n - 1].session for n in item["lines"] if type(n) is int and 0 < n <= len(chunk.lines)}
+            unsound += [(session, error) for session in cited or sessions]
+        for session, error in unsound:
+            self._aside.add(SESSION, session, error)
+        return [(atom, why) for atom, why in check(skipped, items) if not (why and skipped)]
+
     def _failed(self, chunk: Chunk, error: BadReply) -> None:
         places = set(_places(chunk))
         sessions = {session for session, _ in places}
@@ -106,7 +144,8 @@ class ModelExtraction:
 
     def _mark(self, places: set[Place], by: str) -> None:
         if self._store:
-            self._workspace.atoms.mark_read(spans_of(places), by)
+            read = (place for place in places if not self._aside.holds(SESSION, place[0]))
+            self._workspace.atoms.mark_read(spans_of(read), by)
 
 
 def extraction_task(chunk: Chunk, small: bool) -> Task:

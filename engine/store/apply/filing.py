@@ -3,9 +3,9 @@
 from dataclasses import replace
 from itertools import count
 
-from core.language.claims import TWINS, same_claim
-from core.language.nearest import Nearest
-from core.language.words import invented, likeness, terms
+from core.language.claims import same_claim
+from core.language.nearest import Nested
+from core.language.words import invented, literals, terms
 from core.notes import marks
 from core.notes.knowledge import Knowledge, title_of
 from core.notes.lineage import join_twin
@@ -135,18 +135,21 @@ class Filing:
         if not any(_is_portable(knowledge, fact_id) for fact_id in self._placed):
             return
         pool = {fact.id: fact for _, fact in knowledge.facts() if _is_portable(knowledge, fact.id)}
-        nearest = Nearest((fact.id, fact.text) for fact in pool.values())
-        words = {fact.id: terms(fact.text) for fact in pool.values()}
+        if len({knowledge.note_of(fact_id).scope for fact_id in pool}) < 2:
+            return
+        # Of two wordings of one claim, one has all the words of the other.
+        words = {fact.id: terms(fact.text) | literals(fact.text) for fact in pool.values()}
+        nested = Nested(words)
         for fact in [pool[fact_id] for fact_id in dict.fromkeys(self._placed) if fact_id in pool]:
             if not _is_portable(knowledge, fact.id):
                 continue
             note = knowledge.note_of(fact.id)
             twins = [
                 pool[other]
-                for other in nearest.sharing(fact.text, TWINS)
-                if likeness(words[fact.id], words[other]) >= TWINS
-                and _is_portable(knowledge, other)
+                for other in sorted(nested.around_or_within(words[fact.id]))
+                if knowledge.fact(other)
                 and knowledge.note_of(other).scope != note.scope
+                and _is_portable(knowledge, other)
                 and same_claim(fact.text, pool[other].text)
                 and same_claim(pool[other].text, fact.text)
             ]
