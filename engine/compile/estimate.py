@@ -63,7 +63,8 @@ def look_at(home: Home, paths: list[Path], progress: Progress) -> History:
     seen: set[str] = set()
     with Evidence(home) as evidence:
         for path, session in _sessions(home, paths, projects, history, progress):
-            placed = ((turn, evidence.locate(turn.id)) for turn in live_turns(session) if turn.id not in seen)
+            fresh = (turn for turn in live_turns(session) if turn.id not in seen)
+            placed = ((turn, evidence.locate(evidence.stored_as(turn.id) or "")) for turn in fresh)
             turns = [turn for turn, place in placed if not place or place[1] not in read.get(place[0], ())]
             seen.update(turn.id for turn in turns)
             lines = [line for turn in turns for line in lines_of(session.key, turn)]

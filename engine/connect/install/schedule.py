@@ -37,7 +37,8 @@ def plan(home: Home, wanted: str) -> list[PlannedChange]:
 
 
 def job(home: Home) -> Job:
-    tools = filter(None, (client.find(home), shutil.which("node"), shutil.which("git")))
+    codex = os.path.expanduser(home.config["backends.codex.command"])
+    tools = filter(None, (client.find(home), *map(shutil.which, (codex, "node", "git"))))
     path = os.pathsep.join(dict.fromkeys([*map(os.path.dirname, tools), "/usr/bin", "/bin"]))
     variables = (name for agent in AGENTS.values() for name in agent.variables)
     passed = {name: os.environ[name] for name in variables if os.environ.get(name)}
