@@ -65,6 +65,10 @@ def subject_of(text: str, quote: str, project_terms: frozenset[str]) -> Subject:
     return Subject(own - project_terms, frozenset(numbers), frozenset(names), negative, single, replaces)
 
 
+def tells_of_change(text: str) -> bool:
+    return bool(_CHANGE.search(text) or OLD_VALUE.search(text))
+
+
 def relation(first: Subject, second: Subject) -> str | None:
     """Either "same", "conflict" or None. Only a new value for the very same subject is a conflict."""
     if _replaces(first, second) or _replaces(second, first):

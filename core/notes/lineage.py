@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from core.language.subjects import tells_of_change
 from core.notes import marks
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
+from core.notes.packages import package_in
+from core.packages import are_separate, encloses
 from core.projects import USER
 from core.standing import is_the_users_word, last_said, order, statements, user_statements
 from core.types import Fact, Receipt
@@ -29,7 +32,11 @@ def reopen(knowledge: Knowledge, fact_id: str) -> None:
         fact = knowledge.fact(fact_id) or fact
         mine, theirs = bool(user_statements(fact)), bool(user_statements(rival))
         entitled = _may_overrule(fact, rival, "differs") and (not fact.live or (mine and not theirs))
-        if entitled and _later(fact, rival) is fact:
+        if not entitled or _later(fact, rival) is not fact:
+            continue
+        if are_separate(package_in(knowledge, fact), package_in(knowledge, rival)):
+            knowledge.put(replace(fact, superseded_by="", superseded_on=""))
+        else:
             supersede(knowledge, rival, fact)
 
 
@@ -111,6 +118,12 @@ def _settle(knowledge: Knowledge, first: Fact, second: Fact, how: str) -> None:
     loser = second if winner is first else first
     if not _compete(knowledge, winner or second, loser):
         return
+    own, other = package_in(knowledge, winner or second), package_in(knowledge, loser)
+    one_project = knowledge.note_of(first.id).scope == knowledge.note_of(second.id).scope
+    if one_project and own != other and not (winner and _is_a_correction(winner, how)):
+        if encloses(other, own):
+            return  # A package may make an exception to what holds in the rest of its repository.
+        how = "unsure"  # From further up, there is no telling which package was meant.
     if winner and how != "unsure" and _may_overrule(winner, loser, how):
         supersede(knowledge, loser, winner)
     else:
@@ -142,11 +155,15 @@ def _word_of(fact: Fact) -> list[Receipt]:
 
 
 def _compete(knowledge: Knowledge, later: Fact, earlier: Fact) -> bool:
-    """Projects stay apart, and a project may make an exception to a general rule without ending it."""
+    """Projects and packages stay apart. A project may make an exception to a general rule without ending it."""
     scopes = knowledge.note_of(later.id).scope, knowledge.note_of(earlier.id).scope
     if scopes[0] == scopes[1] or scopes[0] == USER:
-        return True
+        return not are_separate(package_in(knowledge, later), package_in(knowledge, earlier))
     return scopes[1] == USER and bool({r.session for r in later.receipts} >= {r.session for r in earlier.receipts})
+
+
+def _is_a_correction(fact: Fact, how: str) -> bool:
+    return how == "changed" or fact.by == "edit" or any(tells_of_change(r.quote) for r in statements(fact))
 
 
 def _may_overrule(winner: Fact, loser: Fact, how: str) -> bool:

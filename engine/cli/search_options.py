@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from core.home import Home
+from core.packages import package_at
 from engine.recall.search import places
 from engine.recall.search.corpus import Filters
 from engine.recall.search.index import Index
@@ -11,7 +12,8 @@ from engine.recall.search.index import Index
 def filters_for(home: Home, args: Namespace, index: Index) -> Filters:
     since, until = places.time_bound(args.since), places.time_bound(args.until, end=True)
     scopes = None if args.all else places.scopes_for(home, index, args.project, args.cwd)
-    return Filters(scopes, agent=args.agent, since=since, until=until)
+    package = "" if args.all or args.project else package_at(places.absolute(args.cwd or "."))
+    return Filters(scopes, agent=args.agent, since=since, until=until, package=package)
 
 
 def place_arguments(parser: ArgumentParser) -> None:

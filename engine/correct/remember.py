@@ -17,6 +17,7 @@ from core.runs import Operation, Run
 from core.text import digest, one_line, slug
 from core.types import Atom, Fact, Receipt
 from engine.compile.merge.by_rules import propose_by_rules
+from engine.compile.merge.proposal import fact_of
 from engine.compile.rules.claims import is_permission
 from engine.compile.rules.topics import topic_of
 from engine.store.apply.operations import apply
@@ -39,6 +40,7 @@ class Statement:
     topic: str = ""
     replaces: str = ""
     pinned: bool = False
+    package: str = ""
 
 
 def remember(workspace: Workspace, knowledge: Knowledge, said: Statement) -> tuple[Fact, Run]:
@@ -89,14 +91,13 @@ def _atom(knowledge: Knowledge, said: Statement) -> Atom:
         if said.agent
         else Receipt("user", at, USER_SESSION, text)
     )
-    return Atom(
-        digest(by, said.scope, text, at, length=16), text, kind, (receipt,), said.project, said.scope == USER, by
-    )
+    name = digest(by, said.scope, text, at, length=16)
+    return Atom(name, text, kind, (receipt,), said.project, said.scope == USER, by, said.package)
 
 
 def _operations(knowledge: Knowledge, atom: Atom, said: Statement) -> list[Operation]:
     """The rules find what it confirms or contradicts."""
-    fact = Fact(digest(atom.id), atom.text, atom.kind, atom.receipts, atom.by)
+    fact = replace(fact_of(atom), id=digest(atom.id))
     topic = _topic(knowledge, said.scope, atom.text)
     proposed = (operation for operation in propose_by_rules(knowledge, [atom]) if operation.atom)
     return [replace(operation, fact=fact, scope=said.scope, topic=topic) for operation in proposed]

@@ -81,6 +81,8 @@ def _joins(facts: list[Fact]) -> Iterator[Operation]:
 
 
 def _are_twins(keeper: Fact, other: Fact) -> bool:
+    if marks.mark(keeper, marks.PACKAGE) != marks.mark(other, marks.PACKAGE):
+        return False
     return not marks.are_apart(keeper, other) and same_claim(keeper.text, other.text)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from core.files import Json
 from core.notes.knowledge import Knowledge
 from core.notes.note import Note
+from core.notes.packages import package_of
 from core.standing import last_said, standing
 from core.types import Fact
 
@@ -21,6 +22,7 @@ def fact_record(note: Note, fact: Fact) -> Json:
         "status": fact.status,
         "scope": note.scope,
         "project": note.project,
+        "package": package_of(fact, note.scope) or None,
         "note": f"knowledge/{note.path}",
         "standing": standing(fact),
         "by": fact.by,

@@ -4,6 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from core.home import Home
+from core.notes.packages import package_in
+from core.packages import package_at
 from core.projects import USER
 from core.vocabulary import KINDS
 from engine.cli.diffs import show_fact_run
@@ -12,6 +14,7 @@ from engine.correct import placing
 from engine.correct import remember as remembering
 from engine.cycle.publish import changing
 from engine.recall.search.names import fact_named
+from engine.recall.search.places import absolute
 from input.redact import MARK
 
 
@@ -34,7 +37,9 @@ def run(home: Home, args: Namespace) -> int:
         old = fact_named(knowledge, args.replaces) if args.replaces else None
         scope, project = placing.users_place(workspace, knowledge, args.project, args.cwd, old)
         topic = placing.topic_named(knowledge, scope, args.note) if args.note else ""
-        said = remembering.Statement(text, scope, project, args.kind, "", topic, old.id if old else "", args.pin)
+        here = "" if args.project else package_at(absolute(args.cwd or "."))
+        replaces, package = (old.id, package_in(knowledge, old)) if old else ("", here)
+        said = remembering.Statement(text, scope, project, args.kind, "", topic, replaces, args.pin, package)
         fact, run = remembering.remember(workspace, knowledge, said)
     if MARK in fact.text:
         complain("Something in it looked like a secret, and was left out.")

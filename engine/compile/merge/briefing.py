@@ -8,6 +8,7 @@ from adapters.model import Model, Task
 from core.language.nearest import Nearest
 from core.notes.knowledge import Knowledge
 from core.notes.note import UNFILED
+from core.notes.packages import package_in
 from core.projects import USER, scope_of
 from core.prompts import fenced, prompt
 from core.standing import last_said, user_statements
@@ -21,6 +22,10 @@ FEW_FACTS = 30  # A scope this small is shown whole: a reversal need not share a
 NOTES_SHOWN = 24
 QUOTES = 3
 CLAIM_SHARE = 0.65  # Of a task's input. Facts and notes get the rest.
+PACKAGES = (
+    '"Said in" names a package of a monorepo. What was said in one package neither repeats nor contradicts what was '
+    "said in another: add it."
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,8 @@ class Briefer:
         facts = {f"F{number}": fact for number, fact in enumerate(shown, 1)}
         listing = "\n".join(self._fact_entry(label, fact) for label, fact in facts.items())
         text = f"{notes}\n{fenced('facts', listing)}\n{fenced('claims', claims)}"
+        if any(atom.package for atom in atoms) or any(package_in(self._knowledge, fact) for fact in shown):
+            text += f"\n{PACKAGES}"
         targets = {label: fact.id for label, fact in facts.items()}
         targets.update({label: fact_id_for(atom) for label, atom in labelled.items()})
         task = Task("merge", prompt("merge", model.small), text, merge_schema(model.small, list(targets)))
@@ -78,6 +85,7 @@ class Briefer:
         marks += ["past"] * (not fact.live) + ["all projects" if scope == USER else "one project"] * (
             scope != self._scope
         )
+        marks += [f"said in {package}"] if (package := package_in(self._knowledge, fact)) else []
         return f"{label} ({', '.join(marks)}) {shorten(fact.text, 600)}"
 
     def _notes(self, atoms: list[Atom], named: list[str], room: int) -> str:
@@ -113,7 +121,8 @@ class Briefer:
 def claim_entry(label: str, atom: Atom, topic: str | None, small: bool) -> str:
     stated = [receipt for receipt in atom.receipts if not receipt.context]
     at = max((receipt.at or "" for receipt in stated), default="")[:16].replace("T", " ") or "undated"
-    lines = [f"{label} ({', '.join(filter(None, [atom.kind, at, topic and f'topic {topic}']))}) {atom.text}"]
+    about = [atom.kind, at, topic and f"topic {topic}", atom.package and f"said in {atom.package}"]
+    lines = [f"{label} ({', '.join(filter(None, about))}) {atom.text}"]
     for receipt in [] if small else sorted(stated, key=lambda receipt: receipt.role != "user")[:QUOTES]:
         lines.append(
             f"  {receipt.role}: " + ("(verbatim)" if receipt.quote == atom.text else shorten(receipt.quote, 240))

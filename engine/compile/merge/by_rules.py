@@ -8,6 +8,7 @@ from core.language.claims import is_reversed
 from core.language.subjects import Subject, relation, subject_of
 from core.language.words import terms
 from core.notes.knowledge import Knowledge, title_of
+from core.notes.packages import package_of
 from core.projects import project_name
 from core.runs import Operation
 from core.types import Atom, Fact
@@ -23,7 +24,7 @@ def propose_by_rules(knowledge: Knowledge, atoms: list[Atom]) -> Iterator[Operat
     for atom in atoms:
         add = replace(addition(atom, "rules"), topic=topic_of(atom.text))
         if add.scope not in known:
-            known[add.scope] = _Subjects(add.project, [fact for _, fact in knowledge.facts(add.scope)])
+            known[add.scope] = _Subjects(add.scope, add.project, [fact for _, fact in knowledge.facts(add.scope)])
         assert add.fact
         related = known[add.scope].relate(add.fact)
         if same := related.get("same"):
@@ -42,10 +43,11 @@ def propose_by_rules(knowledge: Knowledge, atoms: list[Atom]) -> Iterator[Operat
 class _Subjects:
     """The facts of one scope, indexed so that each new one meets only those that it could match."""
 
-    def __init__(self, project: str | None, facts: list[Fact]) -> None:
+    def __init__(self, scope: str, project: str | None, facts: list[Fact]) -> None:
         self._project_terms = terms(project_name(project)) if project else frozenset()
         self._index: dict[object, list[tuple[str, Subject]]] = defaultdict(list)
-        self._texts: dict[str, str] = {}
+        self._facts: dict[str, Fact] = {}
+        self._scope = scope
         for fact in facts:
             self._add(fact, self._subject(fact))
 
@@ -56,8 +58,10 @@ class _Subjects:
         related = defaultdict(list)
         for other_id, other in dict(pair for key in keys for pair in self._index.get(key, [])[-RECENT:]).items():
             found = relation(subject, other)
-            if found == "same" and is_reversed(fact.text, self._texts[other_id]):
+            if found == "same" and is_reversed(fact.text, self._facts[other_id].text):
                 found = "conflict"
+            if found == "same" and package_of(fact, self._scope) != package_of(self._facts[other_id], self._scope):
+                found = None
             related[found or ""].append(other_id)
         if "same" not in related:
             self._add(fact, subject)
@@ -67,7 +71,7 @@ class _Subjects:
         return subject_of(fact.text, fact.receipts[-1 if fact.by == "edit" else 0].quote, self._project_terms)
 
     def _add(self, fact: Fact, subject: Subject) -> None:
-        self._texts[fact.id] = fact.text
+        self._facts[fact.id] = fact
         keys = [(subject.about, subject.values), subject.about, *subject.values, *subject.about]
         keys += [("replaces", word) for word in {subject.replaces, *terms(subject.replaces)} if word]
         for key in keys:

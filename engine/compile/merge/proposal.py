@@ -1,5 +1,6 @@
 """The operation that every proposal starts from."""
 
+from core.notes import marks
 from core.projects import USER, scope_of
 from core.runs import Operation
 from core.text import digest
@@ -15,6 +16,10 @@ def fact_id_for(atom: Atom) -> str:
     return digest(atom.receipts[0].turn, atom.receipts[0].start, atom.text)
 
 
-def addition(atom: Atom, by: str) -> Operation:
+def fact_of(atom: Atom) -> Fact:
     fact = Fact(fact_id_for(atom), atom.text, atom.kind, atom.receipts, atom.by)
-    return Operation("add", atom.id, fact, scope=scope_for(atom), project=atom.project, by=by)
+    return marks.marked(fact, marks.PACKAGE, "" if atom.general else atom.package)
+
+
+def addition(atom: Atom, by: str) -> Operation:
+    return Operation("add", atom.id, fact_of(atom), scope=scope_for(atom), project=atom.project, by=by)

@@ -19,12 +19,13 @@ _KIND_WEIGHT = {"rule": 1.0, "decision": 0.7, "preference": 0.6, "gotcha": 0.6, 
 _OUR_BLOCK = re.compile(f"{sentinels.BEGIN}.*?{sentinels.END}", re.DOTALL)
 
 
-def score(fact: Fact, newest: str | None, names_lost_file: bool) -> float:
+def score(fact: Fact, newest: str | None, names_lost_file: bool, bearing: int = 0) -> float:
     """Age counts from the scope's newest fact, so a project that rests for a year keeps its order."""
     said = last_said(fact)
     recency = 0.5 ** (max(clock.days_between(said, newest), 0) / HALF_LIFE_DAYS) if said and newest else 0.3
     weight = _KIND_WEIGHT.get(fact.kind, 0.4) + math.log2(times_said(fact) or 1) + recency
     weight -= len(fact.text) / 400  # Two short facts are worth more than one long one.
+    weight += 6 * bearing  # The reader's own package comes first, and other packages last.
     weight -= 20 * (fact.by == "rules")  # Below all that a model or the user worded.
     return weight + 100 * fact.pinned + 2 * (fact.by == "edit") - 3 * names_lost_file
 

@@ -17,6 +17,7 @@ class Filters(NamedTuple):
     kind: str | None = None
     since: str | None = None
     until: str | None = None  # The first time that is too late.
+    package: str = ""  # The reader's, in a monorepo. It only changes the order.
 
 
 class Word(NamedTuple):

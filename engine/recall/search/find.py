@@ -5,6 +5,7 @@ import json
 
 from core.files import Json
 from core.home import Home
+from core.packages import bearing
 from engine.recall.search.corpus import Corpus, Filters, Word
 from engine.recall.search.excerpt import excerpt
 from engine.recall.search.index import POSITION_BITS, Index, Step
@@ -16,6 +17,7 @@ LEADING = 5
 TURN = 0.2  # A fact is what was worth keeping, so a turn must match far better to come before one.
 SOURCES = 60  # Of the best turns, how many speak for the facts that were read from them.
 SUPERSEDED = 0.6
+OWN_PACKAGE = 1.4  # What was said in another package is divided by as much.
 _LONGEST_CHAIN = 100
 
 
@@ -30,9 +32,11 @@ def find(index: Index, text: str, filters: Filters, limit: int) -> list[Json]:
     spoken = corpus.weigh(query.words) if corpus.rows else []
     scores = score_turns(corpus, query, spoken, limit) if spoken else {}
     best = {row: scores[row] for row in heapq.nlargest(max(limit, SOURCES), scores, key=scores.__getitem__)}
-    facts = _facts(index, query, filters, spoken, best, limit) if filters.only != "turns" else []
+    wanted = limit + SOURCES * bool(filters.package)
+    facts = _facts(index, query, filters, spoken, best, wanted) if filters.only != "turns" else []
     with_turns = filters.only != "facts" and not filters.kind
-    turns = [_turn_hit(index, row, score) for row, score in list(best.items())[: limit * with_turns]]
+    turns = [_turn_hit(index, row, score) for row, score in list(best.items())[: wanted * with_turns]]
+    facts, turns = _seen_from(filters.package, facts), _seen_from(filters.package, turns)
     hits = _interleaved(facts, turns, query)[:limit]
     last = max((n for n, hit in enumerate(hits) if hit.get("status") in ("current", "disputed")), default=0)
     hits[: last + 1] = sorted(hits[: last + 1], key=lambda hit: bool(hit["superseded_by"]))
@@ -41,6 +45,12 @@ def find(index: Index, text: str, filters: Filters, limit: int) -> list[Json]:
         if hit["type"] == "turn":
             hit["excerpt"] = excerpt(hit["text"], query.words)
     return hits
+
+
+def _seen_from(package: str, hits: list[Json]) -> list[Json]:
+    for hit in hits:
+        hit["score"] *= OWN_PACKAGE ** bearing(hit.get("package") or "", package)
+    return sorted(hits, key=lambda hit: -hit["score"])
 
 
 def _interleaved(facts: list[Json], turns: list[Json], query: Query) -> list[Json]:

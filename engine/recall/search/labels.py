@@ -8,10 +8,11 @@ FILES_SHOWN = 4
 def about(hit: Json) -> tuple[list[str], list[str]]:
     """Plain details, and warnings."""
     date = (hit["at"] or "undated")[:10]
+    package = [f"said in {hit['package']}"] if hit.get("package") else []
     if hit["type"] == "turn":
-        details = [date, short_session(hit["session"]), *filter(None, [hit["path"], touched(hit["files"])])]
+        details = [date, *package, short_session(hit["session"]), *filter(None, [hit["path"], touched(hit["files"])])]
         return details, [f"since replaced by {hit['superseded_by']}"] if hit["superseded_by"] else []
-    details = [hit["kind"], date, *[f"{hit['times']}x"] * (hit["times"] > 1), *["pinned"] * hit["pinned"]]
+    details = [hit["kind"], date, *package, *[f"{hit['times']}x"] * (hit["times"] > 1), *["pinned"] * hit["pinned"]]
     if hit["author"]:
         details.append(f"from teammate {hit['author']}")
     elif hit["standing"] == "reported":

@@ -30,6 +30,7 @@ def why_lines(record: Json, most: int | None = None) -> Iterator[Line]:
         record["status"],
         _STANDING[record["standing"]],
         *["pinned"] * record["pinned"],
+        *[f"said in {record['package']}"] * bool(record["package"]),
     ]
     yield " · ".join([*marks, record["note"]]), "dim"
     receipts = record["receipts"][-most:] if most else record["receipts"]
