@@ -3,11 +3,11 @@
 import re
 
 from core.language.words import terms
-from engine.compile.rules.grammar import AUXILIARY, PREPOSITION, REQUEST, either, form
+from engine.compile.rules.grammar import AUXILIARY, PREPOSITION, REQUEST, Form, either, framed
 
 _CODE = re.compile(r"`[^`]*`")
-_OWN_PLACE = form(r"\bthis (?:project|repo|repository|codebase|machine)\b", r"^we \w+ \S+ here\W*$")
-_POINTS = form(
+_OWN_PLACE = Form(r"\bthis (?:project|repo|repository|codebase|machine)\b", r"^we \w+ \S+ here\W*$")
+_POINTS = Form(
     r"\b" + either("this these those here there above following attached aforementioned former latter yours"),
     r"\bthe " + either("same others? current existing previous new old first second third last next rest two ones?"),
     r"\b(?:all other|below\W*$|do so\b|as well\b|your (?:\w+ )?(?:idea|suggestion|approach|plan|version|way))",
@@ -17,9 +17,9 @@ _POINTS = form(
     r"^(?:\S+ ){1,2}(?<!decided )(?<!agreed )that\b",
 )
 # An issue's number, a line of a file, a commit, a scratch file or a picture.
-_OF_THE_DAY = form(r"#\d|\w\.[a-z]+:\d{1,3}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|(?<!\w)/tmp/|\[image")
-_REFERS_BACK = form(r"\b(?:it|its|they|them|their|both)\b")
-_PASSING = form(
+_OF_THE_DAY = Form(r"#\d|\w\.[a-z]+:\d{1,3}\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}\b|(?<!\w)/tmp/|\[image")
+_REFERS_BACK = Form(r"\b(?:it|its|they|them|their|both)\b")
+_PASSING = Form(
     r"\b(?:for now|right now|(?:at|for) the moment|for the time being|so far|at some point|never ?mind)\b",
     r"\b" + either("today tonight tomorrow yesterday yet still currently temporarily already recently anyways?"),
     r"\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w+s\b)",
@@ -28,30 +28,30 @@ _PASSING = form(
     r"\b(?:can|could|would) (?:you|we)\b|\?|\.\.|…|\betc\b| [-=]> |[{}|]",
 )
 # A statement that goes on in one of these ways is a step in an argument, or reports a fault.
-_ARGUES = form(
+_ARGUES = Form(
     r"\b" + either("but so though although however whereas if when which why should shouldn'?t would even just too"),
     r"\b" + either(r"fail\w* errors? broken breaks wrong\w* incorrect\w* missing crash\w* bugs? again please let'?s"),
     rf"(?:, |\band )(?:{REQUEST}|i |we need|you )",
     r"[;—]| - |(?:\S+ ){16}",  # A value takes few words, and one clause.
 )
-_ASKS = form(rf"(?:{REQUEST}|{AUXILIARY} (?:you|we)\b|let'?s\b|(?:i|we) (?:need|want)\b|/\w)", r".*\?")
+_ASKS = Form(rf"(?:{REQUEST}|{AUXILIARY} (?:you|we)\b|let'?s\b|(?:i|we) (?:need|want)\b|/\w)", r".*\?")
 
 
 def stands_alone(sentence: str) -> bool:
-    prose = _OWN_PLACE.sub("project", _CODE.sub("name", sentence))
-    if _OF_THE_DAY.search(sentence) or _POINTS.search(prose) or _PASSING.search(prose) or _is_cut_off(prose):
+    prose = _OWN_PLACE.pattern.sub("project", _CODE.sub("name", sentence))
+    if _OF_THE_DAY.occurs_in(sentence) or _POINTS.occurs_in(prose) or _PASSING.occurs_in(prose) or _is_cut_off(prose):
         return False
-    back = _REFERS_BACK.search(prose)
+    back = _REFERS_BACK.pattern.search(prose)
     # A pronoun needs a noun before it, and the first word with a meaning is the verb.
     return not back or len(terms(prose[: back.start()]) - terms("always never use please make sure")) >= 2
 
 
 def is_plain_statement(sentence: str) -> bool:
-    return not _ARGUES.search(_CODE.sub("name", sentence))
+    return not _ARGUES.occurs_in(_CODE.sub("name", sentence))
 
 
 def is_request(sentence: str) -> bool:
-    return bool(_ASKS.match(sentence))
+    return _ASKS.opens(framed(sentence))
 
 
 def _is_cut_off(prose: str) -> bool:

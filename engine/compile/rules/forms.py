@@ -12,8 +12,9 @@ from engine.compile.rules.grammar import (
     REQUEST,
     VALUE,
     WORD,
+    Form,
     either,
-    form,
+    framed,
 )
 
 _PAST = either(
@@ -84,7 +85,7 @@ class Shape:
 _FORMS = (
     (
         Shape("rule", explicit=True),
-        form(
+        Form(
             rf"{_SETTING}?{_ALWAYS}",
             rf"{_FROM_NOW_ON},? (?:please )?(?:{_ALWAYS}|{_ORDER}|{REQUEST}|we {_VERB}|.*\b(?:should|must|want)\b)",
             rf"{_ORDER}.* {_FROM_NOW_ON}{END}",
@@ -93,7 +94,7 @@ _FORMS = (
     ),
     (
         Shape("rule"),
-        form(
+        Form(
             rf"{_ORDER}.* {_EACH_TIME}",
             rf"(?={_EACH_TIME})[^,]+, (?:please )?{_ORDER}",
             rf"(?:all |every )?{PLURAL} (?:must|should (?:always|never)) ",
@@ -105,7 +106,7 @@ _FORMS = (
     ),
     (
         Shape("rule", bare=True),
-        form(
+        Form(
             rf"(?:{DO_NOT} {_PRACTICE}|avoid|stop \w+ing) {PLURAL}",
             rf"{DO_NOT} use {_THING}(?:[,;] use {WORD}| in (?:{NAME}|{PLURAL}){END})",
             rf"{DO_NOT} {_VERB} {_THING} in (?:{WORD} )?{_WORK}{END}",
@@ -114,7 +115,7 @@ _FORMS = (
     ),
     (
         Shape("preference"),
-        form(
+        Form(
             rf"(?:i|we) (?:(?:really|much|usually|generally|strongly) )?prefer (?:to {_VERB} )?{WORD}",
             rf"(?:use|prefer) {_THING}(?: for {_THING})?{_AGAINST}{_THING}(?:{END}| for | in this )",
             rf"(?:only )?use {_THING} (?:in this (?:project|repo)|everywhere{END})",
@@ -122,7 +123,7 @@ _FORMS = (
     ),
     (
         Shape("preference", bare=True),
-        form(
+        Form(
             rf"(?:use|prefer) {_THING} for (?:all |every )?(?:{PLURAL}|\w+(?:ing|tion|ment)){END}",
             rf"(?:keep|put|write|name|indent) (?:all )?{PLURAL} "
             r"(?:in(?! place| sync| mind)|under|below|with|as|short|small)\b",
@@ -132,7 +133,7 @@ _FORMS = (
     ),
     (
         Shape("decision"),
-        form(
+        Form(
             rf"we(?:'ve| have)? (?:decided|agreed) (?:to|on|against|not to|that) {WORD}",
             rf"(?:we|i)(?:'ve| have)? (?:chose|settled on|{_CHANGED}(?: from \S+)? to) {WORD}",
             rf"(?:we|i)(?: also)? no longer (?:use|support|{_HOSTS}) (?:{PREPOSITION} (?:the )?)?{WORD}",
@@ -142,7 +143,7 @@ _FORMS = (
     ),
     (
         Shape("fact"),
-        form(
+        Form(
             rf"{_SETTING}?(?:we|i)(?: also| only| now| {DO_NOT})? (?:use|support|target) "
             rf"(?!.* to \w+ (?:the|both|a) ){WORD}",
             rf"we(?: also| only| now)? {_HOSTS}(?: {_THING})? {PREPOSITION} {_PLACE}",
@@ -173,4 +174,5 @@ _FORMS = (
 
 
 def shape_of(sentence: str) -> Shape | None:
-    return next((shape for shape, pattern in _FORMS if pattern.match(sentence)), None)
+    sentence = framed(sentence)
+    return next((shape for shape, form in _FORMS if form.opens(sentence)), None)

@@ -1,15 +1,12 @@
 """The parts of English from which the sentence forms are built."""
 
 import re
+from functools import cached_property
 
 
 def either(words: str) -> str:
     """A pattern for any one of the words. An underscore stands for a space."""
     return "(?:{})\\b".format("|".join(words.split()).replace("_", " "))
-
-
-def form(*alternatives: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in alternatives), re.IGNORECASE)
 
 
 PREPOSITION = either("in on at to for from with by of into under over through via about against as like")
@@ -30,11 +27,35 @@ REQUEST = either(
     use validate verify write"""
 )
 
-# A word that is no part of a sentence's frame: mostly nouns and adjectives.
-WORD = rf"(?!(?:{PREPOSITION}|{CONJUNCTION}|{PRONOUN}|{AUXILIARY}|{DETERMINER}|not\b|no\b)(?![./-]\w))[\w`./@+#'~-]+"
+_FRAME = rf" (?=(?:{PREPOSITION}|{CONJUNCTION}|{PRONOUN}|{AUXILIARY}|{DETERMINER}|not?\b)(?![./-]\w))"
+# Any other word: mostly nouns and adjectives.
+WORD = r"(?<!\t)[\w`./@+#'~-]+"
 # Things of a kind ("draft PRs"), where "the PR" is one thing that the speaker has in view.
 PLURAL = rf"(?:{WORD} ){{0,2}}(?!(?:changes|things|ones|files|edits|fixes|tools)\b){WORD}(?<![su'])s\b"
 # What is written as a value is: in code marks, with a capital or a digit, or as a path or an address.
 VALUE = r"(?:`[^`]+`|(?-i:[a-z]*[A-Z])[\w.+#-]+|[\w.:-]*\d[\w.-]*|[\w~.:@-]*[/_.][\w/][\w./-]*)"
 NAME = r"(?:(?-i:[A-Z])[\w+#]+(?:[.-]\d+)*|v?\d+(?:\.\d+)*)"  # Of a product or a place, or a number.
 END = r"(?:\W*$|[,;(]| [-–—(])"
+
+
+class Form:
+    """Patterns, compiled on first use: most commands that load the rules never read a sentence."""
+
+    def __init__(self, *alternatives: str) -> None:
+        self._source = "|".join(f"(?:{pattern})" for pattern in alternatives).replace(" ", r"\s")
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
+
+    def opens(self, sentence: str) -> bool:
+        """For a sentence from `framed`."""
+        return bool(self.pattern.match(sentence, 1))
+
+    def occurs_in(self, text: str) -> bool:
+        return bool(self.pattern.search(text))
+
+
+def framed(sentence: str) -> str:
+    """With a tab before each word of the sentence's frame, so that WORD need not list them all wherever it stands."""
+    return re.sub(_FRAME, "\t", f" {sentence}", flags=re.IGNORECASE)
