@@ -21,7 +21,7 @@ AGENTS = {
     "copilot-cli": Agent("copilot_cli", (".copilot",), ("COPILOT_HOME",), ("copilot",)),
     "cursor": Agent("cursor", (".cursor",), saved_twice=True),
     "vscode-copilot": Agent("vscode_copilot", (".vscode", ".vscode-server"), aliases=("vscode",), saved_twice=True),
-    "cline": Agent("cline", (".cline",), saved_twice=True),
+    "cline": Agent("cline", (".cline",), ("CLINE_DIR", "CLINE_DATA_DIR", "CLINE_SESSION_DATA_DIR"), saved_twice=True),
     "roo": Agent("roo", (".roo",), aliases=("roo-code",), saved_twice=True),
     "continue": Agent("continue_dev", (".continue",), ("CONTINUE_GLOBAL_DIR",)),
     "pi": Agent("pi", (".pi",), ("PI_CODING_AGENT_DIR",)),

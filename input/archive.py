@@ -1,4 +1,4 @@
-"""The files inside a ZIP, tar or gzip archive. None is ever written to disk under its own name."""
+"""The files inside a ZIP, tar, gzip or Zstandard archive. None is ever written to disk under its own name."""
 
 import gzip
 import os
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from core.errors import Unreadable
+from input import zstandard
 from input.source import Source
 
 MAX_MEMBERS = 500_000
@@ -118,6 +119,11 @@ class _Spool:
 def _streamed_members(source: Source, path: Path) -> Iterator[Source]:
     with tempfile.TemporaryDirectory(prefix="mem-") as folder, open(path, "rb") as packed:
         spool = _Spool(folder, packed)
+        if source.raw_head.startswith(zstandard.MAGIC):
+            with zstandard.unpacked(packed) as stream:
+                only = spool.hold(source, source.path.stem, stream)
+            yield only
+            return
         plain = gzip.GzipFile(fileobj=packed) if source.raw_head.startswith(b"\x1f\x8b") else packed
         is_tar = plain.read(262)[257:] == b"ustar"
         plain.seek(0)

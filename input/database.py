@@ -1,13 +1,11 @@
 """Another program's SQLite database: read-only, and only the tables that hold conversation."""
 
 import contextlib
-import json
 import os
 import sqlite3
 from collections.abc import Iterator
 
 from core.errors import Unreadable
-from core.files import Json
 from input.source import Source
 
 _CATALOGUE = ("sqlite_master", "sqlite_schema")
@@ -36,11 +34,3 @@ def opened(source: Source, allowed: tuple[str, ...] = ()) -> Iterator[sqlite3.Co
 def has_tables(source: Source, *names: str) -> bool:
     with opened(source) as db:
         return set(names) <= {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-
-
-def json_cell(value: object) -> Json:
-    try:
-        parsed = json.loads(value) if isinstance(value, str | bytes) else None
-    except (ValueError, RecursionError):
-        return {}
-    return parsed if isinstance(parsed, dict) else {}

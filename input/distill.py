@@ -1,6 +1,5 @@
 """From a path to redacted sessions. Everything that is stored or sent passes through here."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,11 +12,12 @@ from core.text import clean, digest, one_line
 from core.types import Session, Turn
 from input import side_files
 from input.copies import COPY, copy_ids
-from input.folders import SKIPPED_FOLDERS
+from input.folders import SKIPPED_FOLDERS, entries_of, is_folder, tree
 from input.handlers import Handler, handler_for, load
 from input.redact import redact
 from input.source import NotHistory, Source, UnknownLayout
 
+_PACKED = (b"PK\3\4", b"PK\5\6", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # ZIP, empty ZIP, gzip and Zstandard.
 _PACKAGES = (".docx", ".pptx", ".xlsx", ".odt", ".ods", ".odp", ".epub", ".jar", ".whl", ".apk", ".vsix")
 # Some clients escape the angle brackets of the context that they are given.
 _INJECTION = re.compile(
@@ -42,9 +42,9 @@ def reading_order(path: Path) -> int:
 
 
 def _walk(top: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if name not in SKIPPED_FOLDERS)
-        yield from (Path(folder, name) for name in sorted(names) if name != ".git")
+    for folder in tree(str(top)):
+        names = sorted(entry.name for entry in entries_of(folder) if not is_folder(entry))
+        yield from (Path(folder, name) for name in names if name != ".git")
 
 
 def distill(source: Source, depth: int = 0) -> Iterator[Session]:
@@ -96,7 +96,7 @@ def _handler(source: Source) -> Handler:
 def _is_archive(source: Source) -> bool:
     """Office files and packages are ZIP files too, but each is one thing."""
     head = source.raw_head
-    if not (head.startswith((b"PK\3\4", b"PK\5\6", b"\x1f\x8b")) or head[257:263] in (b"ustar\0", b"ustar ")):
+    if not (head.startswith(_PACKED) or head[257:263] in (b"ustar\0", b"ustar ")):
         return False
     office = head[30:].startswith((b"[Content_Types].xml", b"_rels/", b"docProps/", b"word/", b"ppt/", b"mimetype"))
     if office or source.path.suffix.lower() in _PACKAGES:

@@ -25,14 +25,33 @@ def entries_of(folder: str) -> list[os.DirEntry[str]]:
         return []
 
 
+def tree(top: str) -> Iterator[str]:
+    """A folder and those under it, each once. A link is followed to its real place, unless that leads back up."""
+    real = os.path.join(os.path.realpath(top), "")
+    waiting, linked = [top], [real]
+    while waiting:
+        yield (folder := waiting.pop())
+        folders = (entry for entry in entries_of(folder) if is_folder(entry) and entry.name not in SKIPPED_FOLDERS)
+        for entry in sorted(folders, key=lambda entry: entry.name, reverse=True):
+            if entry.is_symlink():
+                target = os.path.join(os.path.realpath(entry), "")
+                if not (target.startswith(tuple(linked)) or real.startswith(target)):
+                    linked.append(target)
+                    waiting.append(os.path.dirname(target))
+            elif os.path.join(entry.path, "") not in linked:
+                waiting.append(entry.path)
+
+
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+
+
 def _folders(folder: str, parts: list[str]) -> Iterator[str]:
     if not parts:
         yield folder
     elif parts[0] == "**":
-        yield from _folders(folder, parts[1:])
-        for entry in entries_of(folder):
-            if entry.is_dir(follow_symlinks=False) and entry.name not in SKIPPED_FOLDERS:
-                yield from _folders(entry.path, parts)
+        for below in tree(folder):
+            yield from _folders(below, parts[1:])
     else:
         names = [entry.name for entry in entries_of(folder)] if parts[0] == "*" else parts[:1]
         for name in names:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from core.errors import Unreadable
+from core.files import Json
 
 MAX_VALUE_CHARS = 256 * 1024 * 1024
 _BLOCK = 1024 * 1024
@@ -74,3 +75,12 @@ class JsonStream:
 
     def _kept(self) -> str:
         return f", after {self._count:,} whole {'entry' if self._count == 1 else 'entries'}" if self._count else ""
+
+
+def json_cell(value: object) -> Json:
+    """The object that a database cell or a string field holds as JSON, or an empty one."""
+    try:
+        parsed = json.loads(value) if isinstance(value, str | bytes) else None
+    except (ValueError, RecursionError):
+        return {}
+    return parsed if isinstance(parsed, dict) else {}

@@ -28,7 +28,8 @@ _PROGRAMS_DATA = (("Library", "Application Support"), ("Library", "Caches"), ("A
 # Where a tool keeps its conversations, an unknown layout is news.
 _CONVERSATION = re.compile(
     r".*/(?:(?:projects/[^/]+|sessions(?:/.+)?|chats|chatSessions|agent-transcripts(?:/[^/]+)?)/[^/]+\.jsonl(?:\.zst)?"
-    r"|(?:chats|chatSessions|\.continue/sessions)/[^/]+\.json|events\.jsonl|ui_messages\.json|opencode\.db"
+    r"|(?:chats|chatSessions|\.continue/sessions)/[^/]+\.json|events\.jsonl|(?:ui_|[^/]+\.)messages\.json"
+    r"|opencode\.db"
     r"|\.specstory/history/[^/]+\.md|(?:Gemini[ -]Apps/[^/]+|MyActivity)\.json)"
 )
 _SIDE_NAME = re.compile(

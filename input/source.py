@@ -47,6 +47,7 @@ class Source:
     cursor: Json = field(default_factory=dict)
     archive: Archive | None = None
     tool: str | None = None  # The name of the generic adapter whose folder holds the file.
+    format: str | None = None  # The start of the name of the handler that the config chose for that folder.
     watched: Path | None = None  # The configured folder of documents that holds the file.
     mappings: list[Json] = field(default_factory=list)  # Field mappings that were learned for that adapter.
 

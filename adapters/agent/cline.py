@@ -2,16 +2,21 @@
 
 from pathlib import Path
 
-from adapters.agent.places import Place, existing, extension_data
+from adapters.agent.places import Place, existing, extension_data, folder
 from adapters.agent.wiring import NAME, Launcher, Part, instructions, mcp, server
 
 
+def _data() -> Path:
+    return folder("CLINE_DATA_DIR", str(folder("CLINE_DIR", "~/.cline") / "data"))
+
+
 def history() -> list[Place]:
-    return [(data / "tasks", "*/ui_messages.json") for data in traces()]
+    tasks = [(data / "tasks", "*/ui_messages.json") for data in traces()]
+    return [*tasks, (folder("CLINE_SESSION_DATA_DIR", str(_data() / "sessions")), "*/*.messages.json")]
 
 
 def traces() -> list[Path]:
-    return [*extension_data("saoudrizwan.claude-dev"), Path.home() / ".cline" / "data"]
+    return [*extension_data("saoudrizwan.claude-dev"), _data()]
 
 
 def wiring(launcher: Launcher) -> list[Part]:

@@ -12,7 +12,8 @@ def _home() -> Path:
 
 
 def history() -> list[Place]:
-    return [(_home() / name, "**/rollout-*.jsonl") for name in ("sessions", "archived_sessions")]
+    patterns = ("**/rollout-*.jsonl", "**/rollout-*.jsonl.zst")
+    return [(_home() / name, pattern) for name in ("sessions", "archived_sessions") for pattern in patterns]
 
 
 def traces() -> list[Path]:

@@ -83,7 +83,9 @@ def _changed(known: Marks, present: Marks, in_projects: set[str], since: int) ->
         # A project can come to light at any time, and its old files then belong to the baseline.
         oldest = since if folder in in_projects and not before else -math.inf
         for name, mark in marks.items() if marks != before else ():
-            if before.get(name) != mark and mark >= oldest:
+            # Packing a session that is older than the baseline does not make it new.
+            is_old = name.endswith(".zst") and before.get(name.removesuffix(".zst"), mark) < since
+            if before.get(name) != mark and mark >= oldest and not is_old:
                 yield os.path.join(folder, name)
 
 

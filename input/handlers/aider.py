@@ -28,29 +28,34 @@ def claims(source: Source) -> bool:
 def read(source: Source) -> Iterator[Session]:
     text = source.text()
     folder = str(source.path.parent) if source.path.name.startswith(".aider") and not source.archive else None
-    ending = "  " if "  \n" in text else ""  # An editor may have trimmed the spaces that mark aider's own lines.
     pieces = ["", *_START.split(text)]
     for started, body in zip(pieces[::2], pieces[1::2], strict=True):
-        if said := list(_speech(body, ending)):
+        if said := list(_speech(body)):
             name = f"{re.sub(r'[^0-9]', '', started) or 'undated'}-{digest(said[0].text)}"
             at = local_time(started)
             yield Session("aider", name, [Turn(turn.role, turn.text, at) for turn in said], folder)
 
 
-def _speech(body: str, ending: str) -> Iterator[Turn]:
-    prompted = False
-    for kind, group in groupby(_labelled(body, ending), key=lambda pair: pair[0]):
+def _speech(body: str) -> Iterator[Turn]:
+    prompted, command = False, ""
+    for kind, group in groupby(_labelled(body), key=lambda pair: pair[0]):
         text = "\n".join(line for _, line in group).strip()
         if kind == "user":
-            prompted = not _COMMAND.match(text) or bool(_SPOKEN_COMMAND.match(text))
+            # A command that calls the model logs its argument again, and `/help` the pages that it looked up.
+            if command and (text == command.split(None, 1)[-1] or text.startswith("# Question:")):
+                command = ""
+                continue
+            spoken, command = _SPOKEN_COMMAND.match(text), text if _COMMAND.match(text) and " " in text else ""
+            prompted = bool(spoken or not _COMMAND.match(text))
             if prompted and text != "<blank>" and not text.startswith(_FROM_AIDER):
-                yield Turn("user", text[command.end() :] if (command := _SPOKEN_COMMAND.match(text)) else text)
+                yield Turn("user", text[spoken.end() :] if spoken else text)
         elif kind == "assistant" and prompted and (prose := re.sub(r"\n{3,}", "\n\n", _EDIT.sub("", text)).strip()):
             yield Turn("assistant", prose)
 
 
-def _labelled(body: str, ending: str) -> Iterator[tuple[str, str]]:
-    kind = "tool"
+def _labelled(body: str) -> Iterator[tuple[str, str]]:
+    """Two spaces tell a prompt from a reply's heading. Some versions wrote none, and editors trim them."""
+    kind, ending = "tool", "  " if re.search(r"(?m)^####.*  $", body) else ""
     for line in body.split("\n"):
         if line.startswith("####") and not line[4:5].strip() and line.endswith(ending):
             kind, line = "user", line[5:].rstrip()

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from core.clock import parse_time
@@ -10,7 +11,8 @@ from core.files import Json
 from core.text import digest
 from core.types import Session, Turn
 from input.handlers.claude_code_lines import EDITING_TOOLS, edited_path, silent_kind
-from input.handlers.claude_code_speech import Speech, is_prompt, prompt_speech, record_speech, text_of
+from input.handlers.claude_code_queue import Queue, queued_text
+from input.handlers.claude_code_speech import Speech, form_speech, is_prompt, prompt_speech, record_speech, text_of
 from input.source import Source
 
 AGENT = "claude-code"
@@ -24,6 +26,7 @@ _SIGNATURE = re.compile(
     r'|^\{(?=.*"sessionId")(?=.*"uuid")(?=.*"message").*"type"\s*:\s*"(?:user|assistant)"',
     re.MULTILINE,
 )
+_UNSURE = "unsure"
 _SILENT_KINDS = ("system", "attachment", "progress", "api-request")
 _OUR_COMMAND = re.compile(r"<command-name>/?(?:[\w-]+:)?memory-(?:setup|refresh)</command-name>")
 
@@ -54,14 +57,16 @@ class _Reader:
     def __init__(self, cursor: Json, file_name: str) -> None:
         self.cursor = cursor
         self.session = Session(AGENT, cursor.get("id") or file_name, cwd=cursor.get("cwd"))
+        self.session.headless = cursor.get("headless", False)
         self.file_name = file_name
         self.prompts: dict[str, str] = cursor.setdefault("prompts", {})  # Parent record to the prompt that follows.
-        self.queue: list[Json] = []
+        self.queue = Queue()
+        self.unsure: dict[str, list[Turn]] = {}  # Queued messages that a record of their own may yet replace.
         self.understood = self.misshapen = self.foreign = self.queued_at = 0
 
     @property
     def awaits_queue(self) -> bool:
-        return bool(self.queue) and self.understood - self.queued_at < QUEUE_PATIENCE
+        return self.queue.holds_speech and self.understood - self.queued_at < QUEUE_PATIENCE
 
     def wants(self, line: bytes) -> bool:
         """Whether a line has to be parsed. One that has not is accounted for here."""
@@ -89,7 +94,7 @@ class _Reader:
                 self.misshapen += 1
             case {"type": "attachment", "attachment": {"type": "queued_command"} as queued}:
                 if queued.get("commandMode", "prompt") == "prompt" and is_prompt(queued):
-                    self._queued_message(record, text_of(queued.get("prompt")))
+                    self._queued_message(record, text_of(queued.get("prompt")), "attachment")
             case {"type": "queue-operation"}:
                 self._queue_operation(record)
             case {"type": "custom-title", "customTitle": str(title)}:
@@ -109,6 +114,8 @@ class _Reader:
             session.id = self.cursor["id"] = named
         if not session.cwd and isinstance(record.get("cwd"), str):
             session.cwd = self.cursor["cwd"] = record["cwd"]
+        if str(record.get("entrypoint")).startswith("sdk"):
+            session.headless = self.cursor["headless"] = True
         if not session.branch and isinstance(record.get("gitBranch"), str):
             session.branch = record["gitBranch"]
 
@@ -121,9 +128,28 @@ class _Reader:
         speech = record_speech(record)
         if self._is_about_us(record, speech):
             return
+        if record["type"] == "assistant":
+            self.cursor["linked"] = bool(record.get("parentUuid"))
+        elif self._was_queued(content):
+            return
+        self._answers(record)
         turns = self._say(record, speech, record.get("uuid"))
         if turns and record["type"] == "user" and _was_typed(content):
-            self._note_prompt(record.get("parentUuid"), turns[0].id)
+            self._note_prompt(record.get("parentUuid", False), turns[0].id)
+
+    def _answers(self, record: Json) -> None:
+        counts, uuid = Counter[bool](), record.get("uuid")
+        for role, text, added in form_speech(record) if "toolUseResult" in record else ():
+            name = _turn_id(f"{uuid}+" if added and uuid else uuid, counts[added])
+            self.session.turns.append(Turn(role, text, parse_time(record.get("timestamp")), name))
+            counts[added] += 1
+
+    def _was_queued(self, content: object) -> bool:
+        """Whether this prompt comes out of the queue, and an earlier read has stored it from there."""
+        if self.queue.dequeued is None or _has_result(content):
+            return False
+        self.queue.delivered(text := text_of(content))
+        return not self._withdraw(text) and self.cursor.get("queued", {}).pop(digest(text), None) == _UNSURE
 
     def _is_about_us(self, record: Json, speech: Speech) -> bool:
         """From one of our own slash commands to the next prompt, the agent recites our output."""
@@ -137,6 +163,10 @@ class _Reader:
 
     def _note_prompt(self, parent: object, turn_id: str) -> None:
         """A rewind deletes nothing: it leaves two prompts with one parent, of which the later is live."""
+        if parent is None:  # A first prompt. In a log whose replies have no parents either, that says nothing.
+            parent = ""
+            if not self.cursor.get("linked"):
+                self.prompts.pop(parent, None)
         if not isinstance(parent, str) or not turn_id:
             return
         earlier = self.prompts.pop(parent, turn_id)
@@ -147,24 +177,35 @@ class _Reader:
             del self.prompts[next(iter(self.prompts))]
 
     def _queue_operation(self, record: Json) -> None:
-        """In older clients, a message typed while the agent works exists only as `enqueue`, then a bare `remove`."""
         if record.get("operation") == "enqueue":
-            self.queue.append(record)
             self.queued_at = self.understood
         elif record.get("operation") == "popAll":
-            self.queue.clear()
-        elif self.queue:
-            queued = self.queue.pop(0)
-            if record.get("operation") == "remove" and "content" not in record:
-                self._queued_message(queued, text_of(queued.get("content")))
+            self._withdraw(queued_text(record))
+        if removed := self.queue.operate(record):
+            queued, sure = removed
+            text = queued_text(queued)
+            turns = self._queued_message(queued, text, queued["type"] if sure else _UNSURE)
+            if not sure:
+                self.unsure[text] = turns
 
-    def _queued_message(self, record: Json, text: str) -> None:
+    def _queued_message(self, record: Json, text: str, form: str) -> list[Turn]:
         """Some clients write it both ways, so a twin from the other kind of record is skipped."""
+        if form == "attachment":
+            self._withdraw(text)
         recent: dict[str, str] = self.cursor.setdefault("queued", {})
         mark = digest(text)
-        if recent.pop(mark, record["type"]) == record["type"]:
-            recent[mark] = record["type"]
-            self._say(record, prompt_speech(text), record.get("uuid"))
+        if (recent.pop(mark, form) == "attachment") != (form == "attachment"):
+            return []
+        recent[mark] = form
+        return self._say(record, prompt_speech(text), record.get("uuid"))
+
+    def _withdraw(self, text: str) -> bool:
+        """Take back a queued message in favour of its own record, which has an id."""
+        turns = self.unsure.pop(text, [])
+        for turn in turns:
+            self.session.turns.remove(turn)
+            self.cursor["queued"].pop(digest(text), None)
+        return bool(turns)
 
     def _say(self, record: Json, speech: Speech, uuid: object) -> list[Turn]:
         if not speech:

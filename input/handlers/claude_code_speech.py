@@ -4,6 +4,7 @@ import re
 
 from core.files import Json
 from core.vocabulary import Role
+from input.speech.answers import answer_text
 
 Speech = list[tuple[Role, str]]
 
@@ -20,8 +21,6 @@ _NOT_SPEECH = (
     "<bash-stderr>",
 )
 _WRAPPERS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics", "user-prompt-submit-hook")
-# The client names its own wrappers with a dash, and keeps adding new ones. A message that is one such element is its.
-_CLIENT_ELEMENT = re.compile(r"<([a-z]+(?:-[a-z]+)+)[ >].*</\1>", re.DOTALL)
 _COMMAND = re.compile(r"<command-(name|args)>(.*?)(?:</command-\1>|\Z)", re.DOTALL)
 _PASTE = re.compile(  # Only a tag with the paste's own id closes it, since the text can hold any other.
     r'<pasted_content\b( id="[^">]{0,64}")?[^>]{0,200}>(.*?)(?:</pasted_content\b(?(1)\1)[^>]{0,200}>|\Z)', re.DOTALL
@@ -76,7 +75,7 @@ def prompt_speech(text: str) -> Speech:
         parts = dict(_COMMAND.findall(text))
         arguments = parts.get("args", "").strip()
         return prompt_speech(f"{parts.get('name', '/command')} {arguments}".lstrip("<")) if arguments else []
-    if text.startswith(_NOT_SPEECH) or _CLIENT_ELEMENT.fullmatch(text):
+    if text.startswith(_NOT_SPEECH):
         return []
     if text.startswith(_PLAN):
         plan, _, feedback = text.removeprefix(_PLAN).partition(_PLAN_FEEDBACK)
@@ -85,14 +84,27 @@ def prompt_speech(text: str) -> Speech:
     return _said("user", _IMAGE.sub("", _PASTE.sub("", text))) + pastes
 
 
+def form_speech(record: Json) -> list[tuple[Role, str, bool]]:
+    """Questions and their answers. The flag marks what release 0.1.0 left out, which must not shift its turns' ids."""
+    match record.get("toolUseResult"):
+        case {"answers": dict(answers), "questions": list()} as result if is_prompt(record):
+            remarks = result.get("annotations") or {}
+        case _:
+            return []
+    speech: list[tuple[Role, str, bool]] = []
+    for question in {**answers, **remarks}:
+        words, note = answer_text(answers.get(question)), answer_text((remarks.get(question) or {}).get("notes"))
+        added = not isinstance(answers.get(question), str)
+        if words or note or not added:
+            speech += [("assistant", question.strip(), added), ("user", words, added)]
+            speech.append(("user", "" if note in words else note, True))
+    return [said for said in speech if said[1]]
+
+
 def _result_speech(record: Json, results: list[Json]) -> Speech:
-    """A tool result holds the person's words when they answered a question or said why they refused."""
-    match record:
-        case {"userFeedback": str(feedback)}:
-            return prompt_speech(feedback)
-        case {"toolUseResult": {"answers": dict(answers), "questions": list()}}:
-            pairs = ((question, answer) for question, answer in answers.items() if isinstance(answer, str))
-            return [turn for question, answer in pairs for turn in _said("assistant", question) + _said("user", answer)]
+    """A tool result holds the person's words when they said why they refused."""
+    if isinstance(feedback := record.get("userFeedback"), str):
+        return prompt_speech(feedback)
     # Only the client's own refusal counts: a file or a web page can hold the same words.
     refusals = (text_of(result.get("content")) for result in results if result.get("is_error"))
     reasons = (text.partition(_REFUSAL_REASON)[2] for text in refusals if text.startswith(_REFUSAL))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from core.files import Json
 from core.types import Session, Turn
 from input.copies import COPY
-from input.database import json_cell
 from input.dates import any_time
 from input.handlers.common import dig, inside, objects, say, string, texts, unknown_layout, without_elements
+from input.json_stream import json_cell
 from input.source import Source
 
 _UI, _API = "ui_messages.json", "api_conversation_history.json"

@@ -13,6 +13,7 @@ from core.text import digest
 from core.types import Session, Turn
 from core.vocabulary import Role
 from input.dates import any_time
+from input.speech.answers import answer_text
 
 ROLES: dict[object, Role] = {"user": "user", "assistant": "assistant"}
 _TEXT_BLOCKS = (None, "text", "Text", "input_text", "output_text")
@@ -118,6 +119,13 @@ def say(session: Session, role: Role, text: str, when: object = None, name: obje
     turn_id = digest(session.agent, name, at or session.id, text, length=20) if name else ""
     session.turns.append(Turn(role, text, at, turn_id))
     return turn_id
+
+
+def answered(session: Session, question: str, answer: object, when: object) -> None:
+    """An answer means little without its question."""
+    if words := answer_text(answer):
+        say(session, "assistant", question, when)
+        say(session, "user", words, when)
 
 
 def branch(nodes: dict[str, Json], leaf: str, parent_of: Callable[[Json], str]) -> list[str]:

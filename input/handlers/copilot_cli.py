@@ -12,7 +12,8 @@ from input.source import Source
 _SIGNATURE = re.compile(r'"type"\s*:\s*"(?:session\.(?:start|resume|info)|(?:user|assistant)\.message)"')
 _SPEAKERS: dict[str, Role] = {"user.message": "user", "assistant.message": "assistant"}
 _WRAPPERS = ("reminder", "system_reminder", "system_notification", "current_datetime", "skill-context")
-_WANTED = re.compile(rb'\.message"|"session\.|"tool\.execution_start"')
+_WANTED = re.compile(rb'\.message"|"session\.|"tool\.execution_start"|"content": ?"User (?:selected|responded): ')
+_ANSWER = re.compile(r"User (?:selected|responded): (.*)", re.DOTALL)
 _EDITING = ("edit", "create", "str_replace", "insert")
 
 
@@ -32,6 +33,12 @@ def read(source: Source) -> Iterator[Session]:
             cursor.update(cwd=string(data, "context", "cwd"), branch=string(data, "context", "branch"))
         elif record.get("type") == "tool.execution_start":
             session.files += _edited(data, cursor.get("cwd"))
+            if dig(data, "toolName") == "ask_user":
+                cursor["forms"] = [*cursor.get("forms", [])[-9:], string(data, "toolCallId")]
+                say(session, "assistant", string(data, "arguments", "question"), record.get("timestamp"))
+        elif string(data, "toolCallId") in cursor.get("forms", ()):
+            answer = _ANSWER.match(string(data, "result", "content"))
+            say(session, "user", answer[1] if answer else "", record.get("timestamp"))
         role = _SPEAKERS.get(string(record, "type"))
         # Subagents, skills and the autopilot write under the same two types.
         scripted = record.get("agentId") or dig(data, "parentToolCallId") or dig(data, "isAutopilotContinuation")
@@ -42,8 +49,9 @@ def read(source: Source) -> Iterator[Session]:
         raise unknown_layout("Copilot CLI")
     session.cwd, session.branch = cursor.get("cwd") or None, cursor.get("branch") or None
     if "remote" not in cursor:  # From the header, which an earlier read may have passed.
-        cursor["remote"] = _remote(dig(next(source.records(), {}), "data", "context"))
-    session.remote = cursor["remote"]
+        context = dig(next(source.records(), {}), "data", "context")
+        cursor.update(remote=_remote(context), commit=string(context, "headCommit") or None)
+    session.remote, session.commit = cursor["remote"], cursor.get("commit")
     yield session
 
 

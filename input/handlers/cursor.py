@@ -9,10 +9,11 @@ from core.files import Json
 from core.text import digest
 from core.types import Session
 from core.vocabulary import Role
-from input.database import has_tables, json_cell, opened
+from input.database import has_tables, opened
 from input.handlers import SQLITE
 from input.handlers.common import dig, folder_of, objects, say, string, undashed, unknown_layout
 from input.handlers.cursor_transcript import typed
+from input.json_stream import json_cell
 from input.source import Source
 
 _TABLE = "cursorDiskKV"

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from core.files import Json
 from core.types import Session
-from input.handlers.common import dig, objects, say, string, texts, unknown_layout, without_elements
+from input.handlers.common import answered, dig, objects, say, string, texts, unknown_layout, without_elements
+from input.json_stream import json_cell
 from input.source import Source
 
 _NOT_SPEECH = ("I ran the following shell command:", "System: Please continue.", "This is the Gemini CLI. We are")
@@ -60,15 +61,24 @@ def _say(session: Session, message: Json) -> str:
         if call.get("name") in ("write_file", "replace") and (path := string(call, "args", "file_path")):
             session.files.append(path)
     if message.get("type") == "gemini":
-        return say(
-            session, "assistant", without_elements("".join(texts(message.get("content"))), "state_snapshot"), when, name
-        )
+        prose = without_elements("".join(texts(message.get("content"))), "state_snapshot")
+        turn = say(session, "assistant", prose, when, name)
+        for call in objects(message, "toolCalls"):
+            _answers(session, call, call.get("timestamp") or when)
+        return turn
     content = message.get("displayContent") or message.get("content")
     if message.get("type") != "user" or any("functionResponse" in part for part in objects(content)):
         return ""
     typed = "\n".join(texts(content)).partition(_ATTACHED)[0]
     typed = without_elements(typed, "session_context", "hook_context", "state_snapshot").strip()
     return "" if typed.startswith(_NOT_SPEECH) else say(session, "user", typed, when, name)
+
+
+def _answers(session: Session, call: Json, when: object) -> None:
+    if call.get("name") == "ask_user":
+        answers = json_cell(dig(call, "result", 0, "functionResponse", "response", "output")).get("answers")
+        for number, asked in enumerate(objects(call, "args", "questions")):
+            answered(session, string(asked, "question"), dig(answers, str(number)), when)
 
 
 def _folder(source: Source, header: Json) -> str | None:

@@ -1,14 +1,15 @@
-"""opencode's database. The same file holds credentials, so only three tables may be read."""
+"""opencode's database. The same file holds credentials, so only its tables of conversation may be read."""
 
 import sqlite3
 from collections.abc import Iterator
 
 from core.files import Json
 from core.types import Session
-from input.database import has_tables, json_cell, opened
+from input.database import has_tables, opened
 from input.handlers import SQLITE
-from input.handlers.common import unknown_layout
+from input.handlers.common import dig, objects, unknown_layout
 from input.handlers.opencode_files import add_message
+from input.json_stream import json_cell
 from input.source import Source
 
 _TABLES = ("session", "message", "part")
@@ -18,19 +19,31 @@ SELECT id, directory, title, time_updated,
   (SELECT count(*) FROM part WHERE session_id = session.id)
 FROM session WHERE parent_id IS NULL OR parent_id = '' ORDER BY time_created, id
 """
+# Version 2 has tables of its own. An upgraded database keeps the old ones, which no longer grow.
+_TABLES_2 = ("session_v2", "session_message")
+_SESSIONS_2 = """
+SELECT id, directory, title, time_updated,
+  (SELECT max(time_updated) FROM session_message WHERE session_id = session_v2.id),
+  (SELECT count(*) FROM session_message WHERE session_id = session_v2.id)
+FROM session_v2 WHERE parent_id IS NULL OR parent_id = '' ORDER BY time_created, id
+"""
 
 
 def claims(source: Source) -> bool:
-    return source.raw_head.startswith(SQLITE) and has_tables(source, *_TABLES)
+    return source.raw_head.startswith(SQLITE) and (has_tables(source, *_TABLES) or has_tables(source, *_TABLES_2))
 
 
 def read(source: Source) -> Iterator[Session]:
-    marks: Json = source.cursor.setdefault("sessions", {})
-    with opened(source, _TABLES) as db:
-        for name, folder, title, *mark in db.execute(_SESSIONS).fetchall():
-            if marks.get(name) != mark:
-                yield _filled(Session("opencode", name, cwd=folder or None, title=title), db)
-                marks[name] = mark
+    versions = (("sessions", _TABLES, _SESSIONS, _filled), ("sessions 2", _TABLES_2, _SESSIONS_2, _filled_2))
+    for key, tables, query, fill in versions:
+        if not has_tables(source, *tables):
+            continue
+        marks: Json = source.cursor.setdefault(key, {})
+        with opened(source, tables) as db:
+            for name, folder, title, *mark in db.execute(query).fetchall():
+                if marks.get(name) != mark:
+                    yield fill(Session("opencode", name, cwd=folder or None, title=title), db)
+                    marks[name] = mark
 
 
 def _filled(session: Session, db: sqlite3.Connection) -> Session:
@@ -42,3 +55,21 @@ def _filled(session: Session, db: sqlite3.Connection) -> Session:
         parts = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (name,))
         add_message(session, message, [json_cell(data) for (data,) in parts], created)
     return session
+
+
+def _filled_2(session: Session, db: sqlite3.Connection) -> Session:
+    query = """SELECT type, time_created, data FROM session_message
+    WHERE session_id = ? AND type IN ('user', 'assistant') ORDER BY seq"""
+    for role, created, data in db.execute(query, (session.id,)):
+        message = json_cell(data)
+        if not ("text" in message or "content" in message):
+            raise unknown_layout("opencode")
+        parts = [{"type": "text", "text": message.get("text")}] if role == "user" else objects(message, "content")
+        if role == "user" or _is_finished(message):
+            add_message(session, {"role": role}, parts, created)
+    return session
+
+
+def _is_finished(reply: Json) -> bool:
+    """A reply that is still streaming would be stored again once it has grown."""
+    return bool(reply.get("finish") or reply.get("error") or dig(reply, "time", "completed"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.files import Json
 from core.types import Session
-from input.handlers.common import ROLES, dig, objects, say, string
+from input.handlers.common import ROLES, answered, dig, objects, say, string
 from input.source import Source
 
 _SESSION_ID = re.compile(r'"id"\s*:\s*"ses_')
@@ -36,7 +36,8 @@ def add_message(session: Session, message: Json, parts: list[Json], created: obj
     if not role or message.get("summary") is True:
         return
     for part in parts:
-        if part.get("tool") in ("edit", "write") and (path := string(part, "state", "input", "filePath")):
+        path = string(part, "state", "input", "filePath") or string(part, "state", "input", "path")
+        if path and _tool(part) in ("edit", "write"):
             session.files.append(path)
     spoken = (
         part for part in parts if part.get("type") == "text" and not (part.get("synthetic") or part.get("ignored"))
@@ -46,6 +47,14 @@ def add_message(session: Session, message: Json, parts: list[Json], created: obj
     if role == "user" and re.fullmatch(r'"(?:[^"\\]|\\.)*"', text, re.DOTALL):  # `opencode run` quotes its argument.
         text = text[1:-1].replace('\\"', '"')
     say(session, role, text, created)
+    for state in (part.get("state") for part in parts if _tool(part) == "question"):
+        answers = dig(state, "metadata", "answers") or dig(state, "structured", "answers")
+        for number, asked in enumerate(objects(state, "input", "questions")):
+            answered(session, string(asked, "question"), dig(answers, number), created)
+
+
+def _tool(part: Json) -> str:
+    return string(part, "tool") or string(part, "name")
 
 
 def _stored(path: Path, session: str) -> Iterator[Json]:

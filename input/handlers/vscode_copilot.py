@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from core.files import Json
 from core.text import digest
 from core.types import Session
-from input.handlers.common import dig, folder_of, objects, say, string, unknown_layout
+from input.handlers.common import answered, dig, folder_of, objects, say, string, unknown_layout
 from input.source import Source
 
 _BUTTON = re.compile(r'@\w+ (?:Try Again|Continue(?:: ".*")?|Enable: ".*"|Pause)')
@@ -34,8 +34,17 @@ def read(source: Source) -> Iterator[Session]:
             say(session, "user", prompt, when)
         parts = objects(request, "response")
         say(session, "assistant", re.sub(r"\n{3,}", "\n\n", _EMPTY_FENCE.sub("", "".join(map(_prose, parts)))), when)
+        for form in filter(_is_persons_form, parts):
+            for asked in objects(form, "questions"):
+                question = string(asked, "message") or string(asked, "message", "value") or string(asked, "title")
+                answered(session, question, dig(form, "data", string(asked, "id")), when)
         session.files += [string(part, "uri", "path") for part in parts if part.get("kind") == "textEditGroup"]
     yield session
+
+
+def _is_persons_form(part: Json) -> bool:
+    """The editor can answer by itself, and what a terminal asks for may be a password."""
+    return part.get("kind") == "questionCarousel" and not (part.get("autoReply") or part.get("terminalId"))
 
 
 def _prose(part: Json) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from input.speech.briefs import request_in
-from input.speech.span import Span
+from input.speech.span import Span, gaps
 
 _NOTICE = re.compile(
     # A label in place of a speaker.
@@ -17,7 +17,7 @@ _NOTICE = re.compile(
     r"|This (?:is an automated|message was (?:sent|generated) automatically)\b"
     # A client's own record.
     r'|\{(?=[^\n]*\}\Z)(?=[^\n]*"(?:task_?[iI]d|tool_use_id|from|agent_?[iI]d)":)(?=[^\n]*"(?:task_)?type":)'
-    r"|The user (?:wants to clarify these questions|doesn't want to (?:proceed|take this action))"
+    r"|The user doesn't want to (?:proceed|take this action)"
     r"|The user approved switching to act mode"
     r"|(?:Tool loaded\.|Unknown (?:skill|slash command): \S+|Continue from where you left off\.)\Z"
     # Compaction.
@@ -27,6 +27,8 @@ _NOTICE = re.compile(
     r"|(?i:[\[#* ]{0,4}(?:context compact\w+|summary of (?:the )?(?:previous|earlier|prior) conversation"
     r"|(?:previous |compacted )?conversation summary)[^\n]{0,30}\n)"
 )
+_CLARIFY = "The user wants to clarify these questions."  # A form that was left, with the answers given so far.
+_ANSWER = re.compile(r"^ *(?:Answer|User notes): (.*)", re.MULTILINE)
 _BUTTON = re.compile(r"^Implement the plan as specified, it is attached for your reference\.", re.MULTILINE)
 _EXPANSION = re.compile(r"Base directory for this skill:|---\n(?:[\w-]+:.*\n){0,9}(?:allowed-tools|argument-hint):")
 _ARGUMENTS = re.compile(r"^ARGUMENTS: ", re.MULTILINE)
@@ -40,6 +42,9 @@ _PLAN = re.compile(
 def notices(text: str) -> list[Span]:
     if _NOTICE.match(text):
         return [Span(0, len(text))]
+    if text.startswith(_CLARIFY):
+        answers = [Span(*found.span(1)) for found in _ANSWER.finditer(text)]
+        return [Span(start, end) for start, end in gaps(text, answers)]
     if plan := _PLAN.match(text):
         return [Span(0, plan.end()), Span(plan.end(), len(text), "assistant")]
     if _EXPANSION.match(text):

@@ -15,10 +15,10 @@ HISTORIES = SHARED / "data" / "claude-code"
 @needs_shared
 class Samples(InProcess):
     def test_a_real_history_gives_notes_that_pass_the_check_and_then_stay_as_they_are(self):
-        self.backfill(HISTORIES / "oh-my-posh")
+        self.backfill(HISTORIES / "oh-my-posh", self.transcript().user("Never edit generated files.").path)
         notes = self.notes()
         self.assertIn("index.md", notes)
-        self.assertGreater(len(self.facts()), 5)
+        self.assertIn("Never edit generated files.", self.texts())
         self.mem("check")
         self.backfill(HISTORIES / "oh-my-posh")
         self.assertEqual(self.notes(), notes)

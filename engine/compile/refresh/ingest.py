@@ -15,6 +15,7 @@ from core.types import Session, Turn
 from engine.compile.capture import DATABASES
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.sources import aside_line, open_source, permitted
+from engine.compile.refresh.speakers import Speakers
 from engine.compile.refresh.worktrees import link_lost_worktrees, place_session
 from engine.store.workspace import Workspace
 from input.copies import COPY, copy_ids
@@ -22,7 +23,7 @@ from input.distill import reading_order
 from input.side_files import holds_conversations
 from input.source import NotHistory, Source, UnknownLayout
 
-_WORTH_RETRYING = (".jsonl", ".json", ".db", ".vscdb", ".zip")
+_WORTH_RETRYING = (".jsonl", ".json", ".db", ".vscdb", ".zip", ".zst")
 _NAMED_FAILURES = 20
 _LARGE_BYTES = 8 * 1024 * 1024
 
@@ -72,6 +73,7 @@ class _Ingestion:
     def __init__(self, workspace: Workspace, mapper: Mapper | None) -> None:
         self._workspace, self._mapper = workspace, mapper
         self._tombstones = Tombstones(workspace.home.knowledge)
+        self._speakers = Speakers(workspace.home, workspace.evidence)
         self._report = Ingested()
 
     def run(self, paths: list[Path]) -> Ingested:
@@ -81,6 +83,7 @@ class _Ingestion:
             self._file(path)
             workspace.projects.save()
         workspace.progress.step("Reading files", len(paths), len(paths))
+        self._speakers.save()
         if self._report.turns:
             link_lost_worktrees(workspace.projects, workspace.evidence.sessions())
             workspace.projects.save()
@@ -126,9 +129,14 @@ class _Ingestion:
     def _store(self, session: Session) -> None:
         evidence, projects = self._workspace.evidence, self._workspace.projects
         project = place_session(projects, session)
-        if evidence.session(session.key):
-            is_document = session.path and session.agent != "git"  # A log shows only the current branch.
-            session.turns = (_revised if is_document else _without_twins)(evidence, session)
+        known = evidence.session(session.key)
+        if known and session.path and session.agent != "git":  # A log shows only the current branch.
+            session.turns = _revised(evidence, session)
+        elif known:
+            session.turns = _without_twins(evidence, session)
+        session = self._speakers.attributed(session)
+        if known and session.turns and session.turns[0].id.startswith(COPY):
+            session.turns = _without_twins(evidence, session)  # Again, for prompts that are stored in parts.
         self._report.turns += evidence.add(session, project)
         self._report.sessions.add(session.key)
 
@@ -161,6 +169,7 @@ def _without_twins(evidence: Evidence, session: Session) -> list[Turn]:
     if session.turns[0].id.startswith(COPY):
         originals = [turn for turn in evidence.turns(session.key) if not turn.id.startswith(COPY)]
         twins = set(copy_ids(session.key, originals))
-        return [turn for turn in session.turns if turn.id not in twins]
+        names = zip(session.turns, copy_ids(session.key, session.turns), strict=True)
+        return [turn for turn, name in names if (name if "~" in turn.id else turn.id) not in twins]
     pairs = zip(session.turns, copy_ids(session.key, session.turns), strict=True)
-    return [turn for turn, twin in pairs if not evidence.locate(twin)]
+    return [turn for turn, twin in pairs if not evidence.stored_as(twin)]

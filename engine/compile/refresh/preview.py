@@ -12,9 +12,11 @@ from core.home import Home
 from core.projects import Projects
 from core.tombstones import Tombstones
 from core.types import Session
-from engine.compile.refresh.sources import open_source, permitted
+from engine.compile.refresh.sources import learned_templates, open_source, permitted
 from engine.progress import Progress
 from input.source import NotHistory
+from input.speech.attribution import attributed, without_template
+from input.speech.templates import Templates
 
 
 class Preview:
@@ -23,23 +25,36 @@ class Preview:
     def __init__(self, home: Home, projects: Projects, progress: Progress) -> None:
         self._home, self._projects, self._progress = home, projects, progress
         self._tombstones = Tombstones(home.knowledge)
+        self._templates = learned_templates(home) or Templates()
+        self._held: dict[str, Session] = {}  # These come last, since a later file can add to them or change them.
         self.shown: dict[str, Sequence[int]] = {}
         self.aside: Counter[str] = Counter()
         self.unreadable = self.quiet = 0
 
     def sessions(self, files: list[Path]) -> Iterator[Session]:
-        held: dict[str, Session] = {}  # These come last, since a later file can add to them.
         for session in (session for path in files for session in self._in_file(path)):
-            if len(files) > 1 and is_saved_twice(session.agent):
-                held[session.key] = _joined(held.get(session.key), session)
+            may_change = any(turn.id in self._templates.sightings for turn in session.turns)
+            if may_change or (len(files) > 1 and is_saved_twice(session.agent)):
+                self._held[session.key] = _joined(self._held.get(session.key), session)
             else:
                 yield session
-        yield from held.values()
+        yield from self._held.values()
+
+    def _attributed(self, session: Session) -> Session:
+        session, earlier = attributed(session, self._templates)
+        for sighting in earlier:
+            if held := self._held.get(sighting.session):
+                held.turns = [
+                    part
+                    for turn in held.turns
+                    for part in (without_template(turn, self._templates, True) if turn.id == sighting.turn else [turn])
+                ]
+        return session
 
     def _in_file(self, path: Path) -> Iterator[Session]:
         before, source = len(self.shown), open_source(self._home, path)
         try:
-            sessions = permitted(source, self._projects, self._tombstones)
+            sessions = map(self._attributed, permitted(source, self._projects, self._tombstones))
             yield from filter(None, (_unseen(session, self.shown) for session in sessions))
             self.quiet += len(self.shown) == before
             if source.damage:

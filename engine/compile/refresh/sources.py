@@ -12,9 +12,10 @@ from core.projects import Projects
 from core.text import count
 from core.tombstones import Tombstones
 from core.types import Anchor, Session
-from engine.compile.capture import document_places, generic_folders
+from engine.compile.capture import configured_path, document_places, generic_folders
 from input.distill import distill
 from input.source import Source
+from input.speech.templates import Templates
 
 
 def aside_line(aside: Counter[str]) -> str:
@@ -27,7 +28,8 @@ def open_source(home: Home, path: Path) -> Source:
     tool = next((name for name, folder in generic_folders(home) if path.is_relative_to(folder.resolve())), None)
     folders = (folder.resolve() for folder, _ in document_places(home))
     watched = next((folder for folder in folders if path.is_relative_to(folder)), None)
-    return Source(path, tool=tool, watched=watched, mappings=_stored_mappings(home, tool) if tool else [])
+    mappings = _stored_mappings(home, tool) if tool else []
+    return Source(path, tool=tool, format=_chosen_format(home, path), watched=watched, mappings=mappings)
 
 
 def permitted(source: Source, projects: Projects, tombstones: Tombstones) -> Iterator[Session]:
@@ -39,6 +41,23 @@ def permitted(source: Source, projects: Projects, tombstones: Tombstones) -> Ite
             if tombstones.covers([Anchor(session.key, 0, 1)]):  # Its title was forgotten.
                 session = replace(session, title=None, summary=None, branch=None, files=[])
             yield replace(session, turns=[tombstones.scrub(turn) for turn in session.turns])
+
+
+def learned_templates(home: Home) -> Templates | None:
+    """None if the cache is missing or damaged."""
+    try:
+        record = read_cache(home.file(state_files.TEMPLATES))
+        return Templates(record) if record else None
+    except (KeyError, TypeError):
+        return None
+
+
+def _chosen_format(home: Home, path: Path) -> str | None:
+    for entry in home.config["agents"]:
+        folder, name = entry["transcripts"]["dir"], entry["transcripts"]["format"]
+        if entry["enabled"] and folder and path.is_relative_to(configured_path(home, folder).resolve()):
+            return None if name == "auto" else str(name).lower().replace("-", "_").replace("roo", "cline")
+    return None
 
 
 def _stored_mappings(home: Home, tool: str) -> list[Json]:
