@@ -1,9 +1,12 @@
 """Messages typed while Claude Code works. Some exist only as `enqueue` and `remove`, and notices share the queue."""
 
+import re
+
 from core.files import Json
 from input.handlers.claude_code_speech import prompt_speech, text_of
 from input.speech.notices import notices
 
+_COMMAND = re.compile(r"/[\w:-]+")
 _TAKEN_BACK = ("cancel", "delet", "edit", "clear")
 
 
@@ -38,7 +41,8 @@ class Queue:
     def _remove(self, record: Json) -> tuple[Json, bool] | None:
         if "content" in record:
             queued = self._take(queued_text(record)) or record
-            return None if any(word in str(record.get("reason")) for word in _TAKEN_BACK) else (queued, False)
+            taken_back = any(word in str(record.get("reason")) for word in _TAKEN_BACK)
+            return (queued, False) if _is_typed(queued) and not taken_back else None
         place = next((place for place, queued in enumerate(self._waiting) if _is_typed(queued)), 0)
         return (self._waiting.pop(place), not place) if self._waiting else None
 
@@ -52,4 +56,6 @@ def queued_text(record: Json) -> str:
 
 
 def _is_typed(record: Json) -> bool:
-    return any(not notices(text) for _, text in prompt_speech(queued_text(record)))
+    """A bare slash command is run by the client, and says nothing."""
+    said = (text for _, text in prompt_speech(queued_text(record)))
+    return any(not (notices(text) or _COMMAND.fullmatch(text)) for text in said)

@@ -87,8 +87,8 @@ def prompt_speech(text: str) -> Speech:
 def form_speech(record: Json) -> list[tuple[Role, str, bool]]:
     """Questions and their answers. The flag marks what release 0.1.0 left out, which must not shift its turns' ids."""
     match record.get("toolUseResult"):
-        case {"answers": dict(answers), "questions": list()} as result if is_prompt(record):
-            remarks = result.get("annotations") or {}
+        case {"answers": dict(answers), "questions": list()} if is_prompt(record):
+            remarks = record["toolUseResult"].get("annotations") or {}
         case _:
             return []
     speech: list[tuple[Role, str, bool]] = []

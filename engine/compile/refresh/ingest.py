@@ -17,6 +17,7 @@ from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.sources import aside_line, open_source, permitted
 from engine.compile.refresh.speakers import Speakers
 from engine.compile.refresh.worktrees import link_lost_worktrees, place_session
+from engine.store.bugs import cause_of
 from engine.store.workspace import Workspace
 from input.copies import COPY, copy_ids
 from input.distill import reading_order
@@ -110,6 +111,8 @@ class _Ingestion:
             report.files += bool(stored)  # What came before the damage is kept.
             if stored and path.suffix not in DATABASES and "excluded" not in source.cursor and (state := _state(path)):
                 evidence.save_cursor(path, {**before, "failed": {"state": state, "error": str(error)}})
+        except Exception as error:  # A bug. `cause_of` raises any other error again.
+            report.unreadable[path] = cause_of(self._workspace.home, self._workspace.progress, error)
         else:
             report.files += 1
             report.damage += filter(None, [source.damage])
