@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from core.home import Home
+from core.set_aside import STEP
 from engine import health
 from engine.compile.capture import capture
 from engine.compile.pipeline import Report
@@ -12,6 +13,7 @@ from engine.cycle.running import Options, running
 from engine.exchange.sync.run import auto_sync
 from engine.progress import Progress
 from engine.recall.search.opening import with_index
+from engine.store.bugs import setting_aside
 
 
 class Cycled(NamedTuple):
@@ -28,7 +30,8 @@ def cycle(home: Home, options: Options, progress: Progress) -> Cycled:
     else:
         report = _refresh_and_merge(home, options, progress)
     synced = _sync(home, progress)
-    with_index(home, lambda _: None)  # So that no search pays for indexing.
+    with setting_aside(home, progress).guard(STEP, "index"):
+        with_index(home, lambda _: None)  # So that no search pays for indexing.
     return Cycled(report, synced)
 
 
