@@ -49,7 +49,7 @@ def _read(path: Path, warnings: list[str]) -> Json:
     except json.JSONDecodeError as error:
         raise MemError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}). {_hint(text, error)}") from error
     errors: list[str] = []
-    for keys, problem, fatal in _problems(SHAPE, given, ()):
+    for keys, problem, fatal in list(_problems(SHAPE, given, ())) + list(_bad_places(given)):
         lines = jsonc.key_lines(text)
         line = next((lines[keys[:n]] for n in range(len(keys), 0, -1) if keys[:n] in lines), 1)
         name = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
@@ -88,8 +88,28 @@ def _problems(shape: object, value: Any, keys: jsonc.KeyPath) -> Iterator[tuple[
         for key, item in value.items():
             if key in shape:
                 yield from _problems(shape[key], item, (*keys, key))
-            elif not key.startswith(("$", "_", "//")):
+            elif key.startswith(("$", "_", "//")):
+                continue
+            elif "exclu" in key.lower() or (keys == ("projects",) and isinstance(item, list)):
+                yield (*keys, key), 'is not a setting. To keep folders out: "projects": {"exclude": [...]}.', True
+            else:
                 yield (*keys, key), f"is not a setting, and is ignored. Known here: {', '.join(shape)}.", False
+
+
+def _bad_places(given: object) -> Iterator[tuple[jsonc.KeyPath, str, bool]]:
+    """An exclusion that matches nothing would let private sessions through, so it is fatal."""
+    projects = given.get("projects") if isinstance(given, dict) else None
+    if not isinstance(projects, dict) or any(fatal for *_, fatal in _problems(SHAPE["projects"], projects, ())):
+        return
+    aliases, rules = projects.get("aliases") or {}, projects.get("exclude") or []
+    for setting, key, text in [*(("aliases", k, k) for k in aliases), *(("exclude", *r) for r in enumerate(rules))]:
+        from core.place_patterns import Pattern, expanded  # Most configs have neither.
+
+        try:
+            Pattern(text, tuple(aliases.values()))
+            expanded(aliases.get(key) or "")
+        except ValueError as error:
+            yield ("projects", setting, key), f"{error}.", setting == "exclude"
 
 
 def _differs(value: object, expected: type) -> bool:
@@ -111,4 +131,6 @@ def _overlaid(base: Json, top: Json) -> Json:
     for key, value in top.items():
         both = isinstance(value, dict) and isinstance(base.get(key), dict)
         merged[key] = _overlaid(base[key], value) if both else value
+        if key in ("projects", "exclude") and base.get(key) and not both:  # No file lifts another's exclusions.
+            merged[key] = base[key] + value if value else base[key]
     return merged

@@ -17,7 +17,10 @@ from core.notes.parse import parse_note
 from core.projects import scope_of
 from core.runs import Operation, Run, Runs
 from core.types import Fact
+from engine.correct.projects import reverse_joins
 from engine.store.workspace import Workspace
+
+_OF_NO_FACT = ("forget", "join", "split")  # Runs that count although they list no change.
 
 
 @dataclass
@@ -30,7 +33,7 @@ def run_to_undo(runs: Runs, run_id: int | None) -> Run:
     """Without an id, the latest run that changed something, so that each `undo` goes one further back."""
     if run_id is None:
         for run in filter(None, map(runs.get, reversed(runs.ids()))):
-            if run.status == "promoted" and run.kind != "undo" and (run.changes or run.kind == "forget"):
+            if run.status == "promoted" and run.kind != "undo" and (run.changes or run.kind in _OF_NO_FACT):
                 return run_to_undo(runs, run.id)
         raise MemError("There is no run to undo.")
     found = run_numbered(runs, run_id)
@@ -63,8 +66,10 @@ def undo(workspace: Workspace, run: Run) -> Undone:
     hold_in_place(workspace, knowledge, [change.before.id for change in run.changes if change.before])
     for path, copy in copies.items():
         _restore_layout(knowledge, path, copy)
-    reverse = workspace.runs.new("undo", [Operation("undo", target=str(run.id))])
+    rejoined = reverse_joins(workspace, knowledge, run)
+    reverse = workspace.runs.new("undo", [Operation("undo", target=str(run.id)), *rejoined])
     workspace.promote(knowledge, reverse, _earlier_fates(workspace, run, reverse))
+    workspace.projects.save()
     return Undone(reverse, kept)
 
 
@@ -157,5 +162,10 @@ def _earlier_fates(workspace: Workspace, run: Run, reverse: Run) -> list[Fate]:
 
 
 def _project_of(workspace: Workspace, scope: str) -> str | None:
-    projects = (workspace.projects.resolve(info.cwd) or info.project for info in workspace.evidence.sessions())
+    projects = (
+        name
+        for info in workspace.evidence.sessions()
+        if info.project
+        for name in workspace.projects.names(info.project)
+    )
     return next((project for project in projects if scope_of(project) == scope), None)

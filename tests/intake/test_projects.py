@@ -17,7 +17,7 @@ class Projects(InProcess):
 
     def tell(self, *folders):
         for number, folder in enumerate(folders):
-            self.transcript(f"s{number}", folder).user(f"The w{number} worker is in the rack.")
+            self.transcript(f"s{number}", folder).user(f"The w{number} worker is in rack r{number}.")
         self.backfill()
         return [fact["project"] for fact in self.facts(None)]
 

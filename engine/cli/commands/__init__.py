@@ -25,6 +25,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "show": "a note without its quotes",
         "why": "a fact's receipts, and what it replaced",
         "sessions": "the stored sessions",
+        "projects": "list projects, and join or split them",
         "inject": "what a new session in a folder receives",
         "export": "every fact, as JSON lines",
         "log": "the runs that changed the notes",

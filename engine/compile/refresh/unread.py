@@ -29,8 +29,8 @@ def unread(sessions: Iterable[SessionInfo], projects: Projects, reads: Reads, by
     stretches = []
     for info in sessions:
         done = reads["model"].get(info.key, set()) | reads["rules" if by == "rules" else "parked"].get(info.key, set())
-        if len(done) < info.turns and not projects.excludes(info.cwd):
-            project = projects.resolve(info.cwd) if info.cwd else info.project
+        if len(done) < info.turns and not projects.excludes_session(info):
+            project = projects.of(info)
             positions = (n for n in range(info.turns) if n not in done)
             stretches += [Stretch(info.key, project, start, stop) for start, stop in runs_of(positions)]
     return stretches
