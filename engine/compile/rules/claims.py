@@ -67,7 +67,8 @@ def _claims_of(message: list[Line]) -> Iterator[Claim]:
     if not any(shapes):
         return
     has_task = any(is_request(sentence) for sentence, shape in zip(sentences, shapes, strict=True) if not shape)
-    typed = _typed_lines(message)
+    is_list = sum(map(bool, shapes)) * 3 >= len(shapes) * 2  # Of conventions, which may be long.
+    typed = None if is_list else _typed_lines(message)
     for line, sentence, shape in zip(message, sentences, shapes, strict=True):
         if not shape:
             continue
