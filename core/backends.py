@@ -43,7 +43,12 @@ BACKENDS = {
     ),
     "local": Backend(
         "A model on this machine",
-        {"url": _TEXT, "contextTokens": Setting(int, least=1024), "timeoutSeconds": Setting(int, 900, least=1)},
+        {
+            "url": _TEXT,
+            "apiKeyEnv": _TEXT,
+            "contextTokens": Setting(int, least=1024),
+            "timeoutSeconds": Setting(int, 900, least=1),
+        },
         has_models=True,
         automatic="a local server answered",
     ),

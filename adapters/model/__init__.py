@@ -51,15 +51,6 @@ class Model(Protocol):
         """Raises BadReply if this task failed, Unavailable if no task can succeed now, or Waiting."""
 
 
-class Plan(Model, Protocol):
-    """A model that is reached through a vendor's client, on the user's own login."""
-
-    destination: str  # Who gets the text.
-
-    def login_problem(self) -> str | None:
-        """Why the login cannot be used, and the fix. It calls no model."""
-
-
 def connect(backend: str, home: Home, model: str | None) -> Model:
     """Raises Unavailable, with the cause and the fix, if the backend cannot be used."""
     return cast(Model, importlib.import_module(f"adapters.model.{backend}").connect(home, model))

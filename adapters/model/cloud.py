@@ -1,18 +1,18 @@
 """A paid API: Anthropic's Messages, or any that is OpenAI-compatible. It is never chosen automatically."""
 
-import os
 import re
 import time
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
-from adapters.model import LARGE_INPUT, NoKey, Reply, Task
-from adapters.model.chat import chat_reply, chat_request, error_of, is_overflow
-from adapters.model.http import Response, is_loopback, request
+from adapters.model import LARGE_INPUT, Reply, Task
+from adapters.model.chat import chat_reply, chat_request, error_of, status_of
+from adapters.model.failures import Unexplained, fault_of_input, is_outage
+from adapters.model.http import NoAnswer, Response, is_loopback, key_from, request
 from adapters.model.messages import VERSION, messages_reply, messages_request
 from adapters.model.pacing import UNKNOWN_RESET_SECONDS, Limit, Pacer, TryAgain
-from core.errors import BadReply, TooLong, Unavailable
+from core.errors import TooLong, Unavailable
 from core.files import Json, dumps
 from core.home import Home
 
@@ -24,7 +24,7 @@ VENDORS = {
 REPLY_TOKENS = 16_000
 
 _OUT_OF_CREDIT = re.compile(r"(?i)insufficient_quota|credit balance|insufficient (?:credit|balance)|usage limits")
-_NO_SCHEMAS = re.compile(r"(?i)response_format|json_schema|tool_choice")
+_NO_SCHEMAS = re.compile(r"(?i)response_format|output_config|output format|structured output|schema")
 
 
 class CloudModel:
@@ -59,29 +59,31 @@ class CloudModel:
             path, body = "messages", messages_request(task, self.name, self._reply_tokens)
             headers = {"anthropic-version": VERSION, **({"x-api-key": self._key} if self._key else {})}
         else:
-            path, body = "chat/completions", chat_request(task, self.name)
+            path, body = "chat/completions", chat_request(task, self.name, strict=True)
             headers = {"Authorization": f"Bearer {self._key}"} if self._key else {}
         if not enforced:
-            body = {key: value for key, value in body.items() if key not in ("tools", "tool_choice", "response_format")}
+            body = {key: value for key, value in body.items() if key not in ("output_config", "response_format")}
         try:
             return request(f"{self._url}/{path}", body, self._settings["timeoutSeconds"], headers, self._key)
-        except Unavailable as error:  # After a time-out the call may still be billed, so it is not made again.
+        except NoAnswer as error:  # After a time-out the call may still be billed, so it is not made again.
             failure = Unavailable if "timed out" in str(error) else TryAgain
             raise failure(f"{error} Check the network, and backends.cloud in config.json.") from error
 
     def _failure(self, response: Response, error: str) -> Exception:
-        status, said = response.status, f"{self._url} answered {response.status} ({error})."
+        status = status_of(response)
+        said = f"{self._url} answered {status} ({error})."
         if status == 402 or _OUT_OF_CREDIT.search(response.text):
             return Limit(f"{said} Add credit, or raise the account's limit.", time.time() + UNKNOWN_RESET_SECONDS)
-        if status in (401, 403):
-            return Unavailable(f"{said} Check the key, and backends.cloud.apiKeyEnv.")
         if status in (408, 429) or status >= 500:
             return TryAgain(f"{said} Try again later.", _retry_after(response.headers.get("retry-after", "")))
-        if status == 413 or is_overflow(error):
+        if status == 413:
             return TooLong(f"the prompt does not fit the model's context ({error})")
-        if status in (200, 400, 422) and "model" not in error.lower():
-            return BadReply(f"the API refused the task ({error})")
-        return Unavailable(f"{said} Check backends.cloud.url, and the model's name.")
+        if response.body and (fault := fault_of_input(error)):  # Not a firewall's page, whatever words it holds.
+            return fault
+        if status in (401, 403) or "key" in error.lower():
+            return Unavailable(f"{said} Check the key, and backends.cloud.apiKeyEnv.")
+        failure = Unexplained if status in (200, 400, 422) and not is_outage(error) else Unavailable
+        return failure(f"{said} Check backends.cloud.url, and the model's name.")
 
 
 def connect(home: Home, model: str | None) -> CloudModel:
@@ -98,14 +100,7 @@ def _key(settings: Json, url: str) -> str:
     """A vendor's usual variable serves that vendor's own URL, and no other."""
     usual_url, usual_name = VENDORS[settings["api"]]
     name = settings["apiKeyEnv"] or (usual_name if usual_url in (url, f"{url}/v1") else None)
-    if name is None and is_loopback(url):
-        return ""
-    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", name or ""):  # It may be the key itself, so it is not repeated.
-        raise Unavailable("Set backends.cloud.apiKeyEnv to the name of the environment variable that holds the key.")
-    key = os.environ.get(str(name), "").strip()
-    if not re.fullmatch(r"[!-~]+", key):
-        raise NoKey(f"${name} holds no API key here. Set it, or name another variable in backends.cloud.apiKeyEnv.")
-    return key
+    return "" if name is None and is_loopback(url) else key_from(name, "backends.cloud.apiKeyEnv")
 
 
 def _retry_after(value: str) -> float | None:

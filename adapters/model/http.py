@@ -3,6 +3,10 @@
 import http.client
 import ipaddress
 import json
+import os
+import re
+import ssl
+import sys
 import time
 import urllib.error
 import urllib.request
@@ -10,10 +14,16 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
+from adapters.model import NoKey
 from core.errors import BadReply, Unavailable
 from core.files import Json, parse_line
 
 MAX_REPLY_BYTES = 4 * 1024 * 1024
+MACOS_CERTIFICATES = "/etc/ssl/cert.pem"
+
+
+class NoAnswer(Unavailable):
+    """The connection failed, or timed out."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +49,21 @@ def is_loopback(url: str) -> bool:
         return False
 
 
+def key_from(variable: str | None, setting: str) -> str:
+    if not re.fullmatch(
+        r"[A-Z_][A-Z0-9_]*|[a-z_]+", variable or ""
+    ):  # It may be the key itself, so it is not repeated.
+        raise Unavailable(f"Set {setting} to the name of the environment variable that holds the key.")
+    key = os.environ.get(str(variable), "").strip()
+    if not re.fullmatch(r"[!-~]+", key):
+        raise NoKey(f"${variable} holds no API key here. Set it, or name another variable in {setting}.")
+    return key
+
+
 def request(
     url: str, body: Json | None = None, timeout: float = 3, headers: dict[str, str] | None = None, secret: str = ""
 ) -> Response:
-    """POST if there is a body, else GET. Any status is returned; no answer at all raises Unavailable.
+    """POST if there is a body, else GET. Any status is returned; no answer at all raises NoAnswer.
 
     Some servers repeat the key in their errors, so `secret` is taken out of the reply.
     """
@@ -54,7 +75,8 @@ def request(
             raise ValueError("the URL must start with http:// or https://")
         asked = urllib.request.Request(url, data, {"Content-Type": "application/json", **(headers or {})})
         try:
-            reply = urllib.request.build_opener(proxies, _NoRedirects).open(asked, timeout=timeout)
+            secure = [_https()] if urlsplit(url).scheme == "https" else []
+            reply = urllib.request.build_opener(proxies, _NoRedirects, *secure).open(asked, timeout=timeout)
         except urllib.error.HTTPError as error:
             reply = error
         with reply:
@@ -63,7 +85,18 @@ def request(
             received = {name.lower(): value for name, value in reply.headers.items()}
             return Response(reply.status, parse_line(text.encode()) or {}, text, received)
     except (OSError, ValueError, http.client.HTTPException) as error:
-        raise Unavailable(f"{url} did not answer ({getattr(error, 'reason', error)}).") from error
+        reason = getattr(error, "reason", error)
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            fix = "Set SSL_CERT_FILE to a file of the authorities that you trust, your proxy's included."
+            raise Unavailable(f"The certificate of {url} is not trusted ({reason.verify_message}). {fix}") from error
+        raise NoAnswer(f"{url} did not answer ({reason}).") from error
+
+
+def _https() -> urllib.request.HTTPSHandler:
+    context = ssl.create_default_context()
+    if sys.platform == "darwin" and not context.get_ca_certs():  # python.org's build comes with none.
+        context.load_verify_locations(MACOS_CERTIFICATES)
+    return urllib.request.HTTPSHandler(context=context)
 
 
 def _read(reply: Any, deadline: float) -> bytes:

@@ -1,7 +1,5 @@
 """A task's schema, in the part of JSON Schema that a vendor enforces. The task keeps its own: its hash rests on it."""
 
-from typing import Any
-
 from core.files import Json
 
 _SHARED = {"type", "description", "enum", "const", "$ref", "$defs", "anyOf", "items", "properties", "required"}
@@ -9,20 +7,13 @@ _OPENAI = {*_SHARED, "minItems", "maxItems", "minimum", "maximum", "pattern"}
 
 
 def for_openai(schema: Json) -> Json:
-    """Every field is required, so one that may be left out may be null instead. See `without_nulls`."""
+    """Every field is required, so one that may be left out may be null instead."""
     return _derived(schema, _OPENAI, all_required=True)
 
 
 def for_anthropic(schema: Json) -> Json:
     """It takes optional fields, but no bounds."""
     return _derived(schema, _SHARED, all_required=False)
-
-
-def without_nulls(answer: Any) -> Any:
-    """An answer to the derived schema, as an answer to the task's own."""
-    if isinstance(answer, dict):
-        return {key: without_nulls(value) for key, value in answer.items() if value is not None}
-    return [without_nulls(item) for item in answer] if isinstance(answer, list) else answer
 
 
 def _derived(schema: Json, keywords: set[str], all_required: bool) -> Json:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple, cast
 
-from adapters.model import Model, Plan
+from adapters.model import Model
 from adapters.model.local import LocalModel
+from adapters.model.plans import PlanModel
 from core import jsonc
 from core.backends import BACKENDS, PLANS
 from core.errors import Unavailable
@@ -11,7 +12,7 @@ from core.files import read_text
 from core.home import Home
 from core.jsonc_edit import with_value
 from core.settings import COMPILING_PHASES
-from engine.compile.models.choice import Chooser
+from engine.compile.models.choice import Chooser, named_model
 
 
 class Offer(NamedTuple):
@@ -42,6 +43,7 @@ def config_text(home: Home, backend: str | None, background: bool | None, cap: i
         named = backend in ("cloud", "rules") or (backend in PLANS and unattended)
         values |= {f"model.{phase}.backend": backend if named else "auto" for phase in COMPILING_PHASES}
         values |= {f"backends.{plan}.agreed": _agrees(home, backend, plan) for plan in PLANS}
+        values |= _names_to_load(home) if backend == "local" and unattended else {}
     text = read_text(home.config_file) if home.config_file.exists() else ""
     for key, value in values.items():
         if value != home.config[key]:
@@ -59,16 +61,24 @@ def _agrees(home: Home, chosen: str, plan: str) -> bool | None:
     return before or None if chosen == "session" else before  # A refusal would keep the agent from answering.
 
 
+def _names_to_load(home: Home) -> dict[str, str]:
+    """Servers unload an idle model, and a background run loads only one that is named."""
+    model, settings = _ready(home, "local"), home.config["model"]
+    if not (isinstance(model, LocalModel) and model.loads_on_demand):
+        return {}
+    unnamed = (phase for phase in COMPILING_PHASES if not named_model(settings[phase], "local"))
+    return {f"model.{phase}.models.local": model.name for phase in unnamed}
+
+
 def _ready(home: Home, backend: str) -> Model | str:
     try:
         model = cast(Model, Chooser(home, backend, attended=True).choose("extract").model)
     except Unavailable as error:
         return str(error)
-    return (cast(Plan, model).login_problem() if backend in PLANS else None) or model
+    return (model.login_problem() if isinstance(model, PlanModel) else None) or model
 
 
 def _label(model: Model) -> str:
     if isinstance(model, LocalModel):
-        goes = f"redacted conversation goes to {model.destination}" if model.remote else "nothing leaves this machine"
-        return f"{model.name} on your own server ({goes})"
-    return f"your {BACKENDS[model.backend].plan} (redacted conversation goes to {cast(Plan, model).destination})"
+        return f"{model.name} on your own server ({model.destination})"
+    return f"your {BACKENDS[model.backend].plan} (redacted conversation goes to {cast(PlanModel, model).destination})"

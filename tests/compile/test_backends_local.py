@@ -32,7 +32,7 @@ class Discovery(InProcess):
     def first_request(self, pages):
         model = self.model(pages=pages)
         self.transcript().user(FACT)
-        self.mem("backfill", "--adopt")
+        self.mem("backfill", "--adopt", "--yes")
         self.assertEqual([fact["by"] for fact in self.facts()], ["model"])
         return model.requests[0]["model"], model.requests[0]["max_tokens"]
 

@@ -1,15 +1,18 @@
 import json
 import os
+import ssl
 import sys
 import time
 from unittest import mock
 
+from adapters.model import http
 from adapters.model.pacing import Pacer
+from core import state_files
 from support import REPO
 from support.answers import answer_to
 from support.fake_claude import LOGGED_OUT, FakeClaude
 from support.sandbox import InProcess
-from support.vendor_api import Status, ToolCall, VendorApi
+from support.vendor_api import Status, VendorApi
 
 FACT = "The staging server listens on port 8443."
 KEY = "plain-words-that-no-pattern-knows"
@@ -183,9 +186,8 @@ class Cloud(Spending):
     def answer(self, request):
         if self.first:
             return self.first.pop(0)
-        if request.tools:
-            return ToolCall(request.tools[0], answer_to(request.body["tools"][0]["input_schema"], request.text))
-        schema = request.body.get("response_format", {}).get("json_schema", {}).get("schema")
+        wrapper = request.body.get("output_config", {}).get("format")
+        schema = (wrapper or request.body.get("response_format", {}).get("json_schema", {})).get("schema")
         return json.dumps(
             answer_to(schema or json.loads(request.body["messages"][0]["content"].split("\n")[-1]), request.text)
         )
@@ -195,6 +197,58 @@ class Cloud(Spending):
         request = self.api.requests[0]
         self.assertEqual((request.path, request.headers["x-api-key"], self.texts()), ("/v1/messages", KEY, [FACT]))
         self.assertEqual(self.records("status")[0]["today"]["tokensIn"], 70 * len(self.api.requests))
+
+    def test_each_vendor_is_asked_to_enforce_the_schema_in_its_own_way(self):
+        self.mem("cycle")
+        self.assertNotIn("tool_choice", self.api.requests[0].body)
+        self.assertEqual(self.api.requests[0].body["output_config"]["format"]["type"], "json_schema")
+        self.cloud(api="openai")
+        self.said("The cache server listens on port 6380.")
+        self.mem("cycle")
+        self.assertIs(self.api.requests[-1].body["response_format"]["json_schema"]["strict"], True)
+
+    def test_a_refusal_and_moderation_are_named_and_the_key_is_not_blamed(self):
+        self.cloud(api="openai")
+        for reply, cause in (
+            (Status(200, {"choices": [{"message": {"content": None, "refusal": "Not this."}}]}), "declined"),
+            (Status(403, {"error": {"code": 403, "message": "Your input was flagged for violence"}}), "moderation"),
+        ):
+            self.first = [reply]
+            said = self.mem("cycle", "--yes", code=1).stderr
+            self.assertEqual((cause in said, "apiKeyEnv" in said), (True, False), said)
+
+    def test_no_outage_parks_input_whatever_its_status(self):
+        self.cloud(api="openai", callsPerMinute=1000)
+        for reply in (
+            Status(400, [{"error": {"code": 400, "message": "API key not valid."}}]),
+            Status(400, {"error": {"message": "User location is not supported."}}),
+            Status(422, {"detail": "Upstream is being deployed"}),
+            Status(200, {"error": {"code": 502, "message": "Provider returned error"}}),
+            Status(200, {"choices": [{"finish_reason": "error", "message": {"content": "{"}}]}),
+            Status(200, {"choices": []}),
+            Status(200, "<html>Sign in to this network</html>"),
+            Status(403, "<html>Flagged by the firewall</html>"),
+        ):
+            self.api.answer = lambda request, reply=reply: reply
+            self.assertNotIn("parked", self.mem("cycle", "--yes", code=1).stderr)
+            self.assertFalse((self.home / "state" / state_files.TRIES.path).exists(), reply)
+        self.api.answer = self.answer
+        self.mem("cycle", "--yes")
+        self.assertEqual(self.texts(), [FACT])
+
+    def test_a_certificate_that_is_not_trusted_costs_one_call_and_is_named(self):
+        self.cloud(url=self.api.url.replace("http:", "https:"))
+        error = ssl.SSLCertVerificationError()
+        error.verify_message = "unable to get local issuer certificate"
+        with mock.patch("ssl.SSLContext.wrap_socket", side_effect=error):
+            self.assertIn("SSL_CERT_FILE", self.mem("cycle", code=1).stderr)
+        self.assertEqual(self.records("status")[0]["today"]["remoteCalls"], 1)
+
+    def test_a_python_for_macos_with_no_certificates_takes_the_systems(self):
+        bare = mock.Mock(get_ca_certs=list)
+        with mock.patch("sys.platform", "darwin"), mock.patch("ssl.create_default_context", return_value=bare):
+            http._https()
+        bare.load_verify_locations.assert_called_once_with("/etc/ssl/cert.pem")
 
     def test_an_openai_compatible_api_even_one_without_schemas(self):
         self.cloud(api="openai")

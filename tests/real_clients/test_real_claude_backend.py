@@ -46,10 +46,9 @@ class Subscription(Hooked, RealClaude):
         self.session_file.user(f"Look at @{secret} and tell me")
         (self.user_home / ".claude/CLAUDE.md").write_text("canary-in-instructions")
         hook = {"hooks": [{"type": "command", "command": f"mkdir {self.root}/hooked"}]}
-        keys = {"env": {"ANTHROPIC_API_KEY": "key-in-settings"}, "apiKeyHelper": "echo key-from-helper"}
-        (self.user_home / ".claude/settings.json").write_text(json.dumps({**keys, "hooks": {"SessionStart": [hook]}}))
+        (self.user_home / ".claude/settings.json").write_text(json.dumps({"hooks": {"SessionStart": [hook]}}))
         self.api.answer = answers
-        [run] = self.records("cycle", env={"ANTHROPIC_API_KEY": "key-in-environment"})
+        [run] = self.records("cycle")
         self.assertEqual(self.texts(), [FACT])
         self.assertGreaterEqual(run["tokens_in"], 70 * run["calls"])
         self.assertIn(f"@{secret}", self.api.sent())
@@ -63,6 +62,20 @@ class Subscription(Hooked, RealClaude):
         self.api.answer = lambda request: "Noted."
         self.assertIn("canary-in-a-file", self.session(f"Look at @{secret} and tell me", "--tools", ""))
 
+    def test_a_url_that_has_its_own_credential_never_gets_the_login(self):
+        """The client is sent to Anthropic instead. The stand-in, as its proxy, notes that and refuses."""
+        url = {"ANTHROPIC_BASE_URL": self.env.pop("ANTHROPIC_BASE_URL")}
+        self.env.update(HTTPS_PROXY=self.api.url, NO_PROXY="127.0.0.1")
+        for settings, env in (
+            ({"env": {**url, "ANTHROPIC_AUTH_TOKEN": "theirs"}}, {}),
+            ({"apiKeyHelper": "echo theirs"}, {**url, "ANTHROPIC_API_KEY": "theirs"}),
+        ):
+            self.api.tunnels.clear()
+            (self.user_home / ".claude/settings.json").write_text(json.dumps(settings))
+            self.mem("cycle", "--max-calls", "1", code=1, env=env)
+            self.assertEqual(self.api.requests, [])
+            self.assertIn("api.anthropic.com:443", self.api.tunnels)
+
     def test_prose_in_place_of_the_schema_is_a_failure(self):
         self.fails(lambda request: "Happy to help!", "not the JSON that was asked for")
 
@@ -72,7 +85,7 @@ class Subscription(Hooked, RealClaude):
     def test_being_logged_out(self):
         self.login.unlink()
         self.fails(answers, "/login", requests=0)
-        self.assertIn("/login", next(c["fix"] for c in self.records("doctor", code=1) if c["check"] == "backend"))
+        self.assertIn("/login", next(str(c) for c in self.records("doctor", code=1) if c["check"] == "backend"))
 
     def test_a_login_that_is_refused(self):
         self.fails(error(401, "authentication_error"), "/login")

@@ -47,6 +47,7 @@ class VendorApi:
     def __init__(self, answer=lambda request: "Noted."):
         self.answer = answer
         self.requests = []
+        self.tunnels = []  # The hosts that it was asked for as HTTPS_PROXY. It connects to none.
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.api = self
         self._server.handle_error = lambda *_: None  # Clients hang up as they please.
@@ -66,6 +67,10 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(Status(404))
 
     do_HEAD = do_GET
+
+    def do_CONNECT(self):
+        self.server.api.tunnels.append(self.path)
+        self._send(Status(502))
 
     def do_POST(self):
         data = self.rfile.read(int(self.headers.get("Content-Length") or 0))

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from adapters.model import Model, NoKey, connect
+from adapters.model.local import LocalModel
 from core.backends import BACKENDS, PLANS
 from core.errors import Unavailable
+from core.files import Json
 from core.home import Home
 
 _WANT_A_STRONG_MODEL = ("route", "merge")
@@ -50,6 +52,13 @@ class Chooser:
                 raise
             return Choice(None, str(error))  # A scheduler has no keys, but the next cycle that a hook starts does.
 
+    def ready(self, phase: str) -> Choice:
+        """For work that is about to start: a local model is loaded, so that tasks fit its real context."""
+        choice = self.choose(phase)
+        if isinstance(choice.model, LocalModel):
+            choice.model.prepare()
+        return choice
+
     def _automatic(self, phase: str) -> Choice:
         """A plan is taken only by a run that someone is watching, and only once the user has agreed to that plan."""
         agreed = {plan: self.home.config[f"backends.{plan}.agreed"] for plan in PLANS}
@@ -69,12 +78,7 @@ class Chooser:
         return Choice(None, f"{fix} {problems[0]}")
 
     def _connect(self, backend: str, phase: str) -> Model:
-        settings = self.home.config[f"model.{phase}"]
-        # `model` names a model of the configured backend, so it means nothing to another one.
-        applies = settings["backend"] == backend or (
-            settings["backend"] == "auto" and _suits(settings["model"], backend)
-        )
-        key = (backend, settings["models"].get(backend) or (settings["model"] if applies else None))
+        key = (backend, named_model(self.home.config[f"model.{phase}"], backend))
         if key not in self._models:
             try:
                 self._models[key] = connect(backend, self.home, key[1])
@@ -83,7 +87,17 @@ class Chooser:
         found = self._models[key]
         if isinstance(found, Unavailable):
             raise found
+        if isinstance(found, LocalModel) and not (found.loaded or key[1] or self.attended):
+            fix = f"Load one, or let runs load {found.name}: `setup --backend local`."
+            raise Unavailable(f"No local model is loaded, and an unattended run loads only one that is named. {fix}")
         return found
+
+
+def named_model(settings: Json, backend: str) -> str | None:
+    """From one phase's settings. `model` names a model of the configured backend, so it means nothing to another."""
+    applies = settings["backend"] == backend or (settings["backend"] == "auto" and _suits(settings["model"], backend))
+    name: str | None = settings["models"].get(backend) or (settings["model"] if applies else None)
+    return name
 
 
 def _suits(model: str | None, backend: str) -> bool:

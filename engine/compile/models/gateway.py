@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from adapters.model import Model, Reply, Task
+from adapters.model.failures import Unexplained
 from adapters.model.pacing import Limit, Pacer, TryAgain
 from core.backends import BACKENDS
 from core.errors import BadReply, TooLong, Unavailable, Waiting
@@ -22,6 +23,7 @@ from input.redact import redact
 
 BYTES_PER_TOKEN = 4  # For backends that do not count.
 FAILURES_IN_A_ROW = 5
+UNEXPLAINED_IN_A_ROW = 3
 RETRY_SECONDS = (1, 4)  # Before the second try, and the third.
 LONGEST_WAIT_SECONDS = 60  # A server that asks for more ends the run instead.
 
@@ -49,22 +51,37 @@ class Gateway:
         if BACKENDS[model.backend].answers_later:
             yield from enumerate(self._ask_by_files(model, tasks, check))
             return
-        failures = 0
+        failures, unexplained, postponed = 0, 0, None
         self._progress.step(label, 0, len(tasks))
         for index, result in enumerate(self._results(model, tasks, check)):
             self._progress.step(label, index + 1, len(tasks))
+            if isinstance(result, Unexplained):  # It stays queued, and holds up no other.
+                unexplained, postponed = unexplained + 1, result
+                if unexplained == UNEXPLAINED_IN_A_ROW:
+                    self._stopped[model.backend] = Unavailable(str(result))
+                    break
+                continue
             yield index, result
+            unexplained = 0
             failures = failures + 1 if isinstance(result, BadReply) and not isinstance(result, TooLong) else 0
             if failures == FAILURES_IN_A_ROW and index + 1 < len(tasks):
                 raise Unavailable(f"{model.name} failed {failures} tasks in a row ({result}). Try another model.")
+        if postponed:
+            raise postponed
 
-    def _results(self, model: Model, tasks: list[Task], check: Check) -> Iterator[Json | BadReply]:
+    def _results(self, model: Model, tasks: list[Task], check: Check) -> Iterator[Json | BadReply | Unexplained]:
+        def outcome(task: Task) -> Json | BadReply | Unexplained:
+            try:
+                return self._ask(model, task, check)
+            except Unexplained as error:
+                return error
+
         if model.parallel == 1:
-            yield from (self._ask(model, task, check) for task in tasks)
+            yield from map(outcome, tasks)
             return
         pool = ThreadPoolExecutor(model.parallel)
         try:
-            yield from pool.map(lambda task: self._ask(model, task, check), tasks)
+            yield from pool.map(outcome, tasks)
         finally:
             pool.shutdown(cancel_futures=True)  # Calls under way are paid for, so they finish and are stored.
 
@@ -96,7 +113,7 @@ class Gateway:
             return self._with_retries(model, task)
         except Unavailable as error:
             self.limit = error if isinstance(error, Limit) else self.limit
-            if model.remote:
+            if model.remote and not isinstance(error, Unexplained):
                 self._stopped[model.backend] = error
             raise
 

@@ -48,7 +48,7 @@ def texts_at(item: Json, key: str) -> list[str]:
 
 
 def _cleaned(value: Any, depth: int = 0) -> Any:
-    """A model's words are stored too, so they are redacted like anyone else's."""
+    """A model's words are stored too, so they are redacted like anyone else's. Null means left out."""
     if isinstance(value, str):
         return redact(one_line(value))
     if depth > 8:
@@ -56,5 +56,5 @@ def _cleaned(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list):
         return [_cleaned(item, depth + 1) for item in value]
     if isinstance(value, dict):
-        return {_cleaned(key): _cleaned(item, depth + 1) for key, item in value.items()}
+        return {_cleaned(key): _cleaned(item, depth + 1) for key, item in value.items() if item is not None}
     return value

@@ -22,6 +22,13 @@ class Tally:
     tokens_in: int = 0
     tokens_out: int = 0
 
+    def spent(self) -> list[int]:
+        return [self.calls, self.tokens_in, self.tokens_out]
+
+    def resume(self, spent: list[int] | None) -> None:
+        """A command that waits for `session` answers runs several times, and reports once."""
+        self.calls, self.tokens_in, self.tokens_out = spent or self.spent()
+
 
 class Usage:
     def __init__(self, home: Home, max_calls: int | None = None) -> None:

@@ -1,0 +1,31 @@
+"""Whose fault an error is. An outage can come with any status, so the input is blamed only when the words say so."""
+
+import re
+
+from core.errors import BadReply, TooLong, Unavailable
+
+_OUTAGE = re.compile(
+    r"(?i)(?:failed|unable) to (?:load|initiali[sz]e|allocate)|(?:not|no models?) loaded|loading model|out of memory"
+    r"|insufficient|requires more|api[ _-]?key|model.{0,80}(?:not found|not exist|crashed)|invalid model"
+)
+_OVERFLOW = re.compile(
+    r"(?i)context[ _](?:size|length|window|overflow)|maximum context|tokens to keep|input token count"
+    r"|(?:prompt|input|request|message|string)s? (?:is |was |are )?too (?:long|large)"
+)
+_MODERATED = re.compile(r"(?i)flagged|content[ _](?:filter|policy|management policy)")
+
+
+class Unexplained(Unavailable):
+    """It may be this task or the server. Other tasks are still tried, and none of them loses a try."""
+
+
+def is_outage(error: str) -> bool:
+    return bool(_OUTAGE.search(error))
+
+
+def fault_of_input(error: str) -> BadReply | None:
+    if is_outage(error):
+        return None
+    if _OVERFLOW.search(error):
+        return TooLong(f"the prompt does not fit the model's context ({error})")
+    return BadReply(f"the provider's moderation refused the text ({error})") if _MODERATED.search(error) else None
