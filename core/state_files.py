@@ -78,6 +78,9 @@ EVIDENCE = _file(
     OWN_STEP,
 )
 LOST = _file("lost.json", {"turns": [str]})
+DISOWNED = _file(
+    "disowned.json", {str: [[int, int]]}, NO_SPEECH, "A host app's text in old turns may be read as yours."
+)
 UPGRADES = _file("upgrades.json", {"done": [str]}, NO_SPEECH, "The next cycle goes through the upgrade steps again.")
 
 ATOMS = _file(

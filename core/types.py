@@ -12,6 +12,7 @@ class Turn:
     at: str | None = None
     id: str = ""  # The client's own id, if that is unique across sessions. Distillation fills in a hash otherwise.
     n: int = 0  # Position in the session's evidence, set by the store.
+    disowned: tuple[tuple[int, int], ...] = ()  # Spans that were found to be a program's after the turn was stored.
 
 
 @dataclass(slots=True)
