@@ -4,7 +4,7 @@ import os
 import sys
 
 from core import locate
-from core.hook_events import END, EVENTS, GUARD
+from core.hook_events import ALLOW, END, EVENTS, GUARD
 from engine.recall.hooks import prebuilt, wire
 
 
@@ -32,6 +32,10 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         from engine.compile.models.task_guard import verdict
 
         return verdict(root, payload)
+    if kind == ALLOW:
+        from engine.connect.install import skill_commands
+
+        return skill_commands.verdict(payload)
     if agent == "claude-code" and _installed_twice():
         return ""
     if locate.has_new_settings(locate.CODE):

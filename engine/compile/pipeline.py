@@ -67,10 +67,13 @@ class Pipeline:
         waiting = read_cache(plan)
         if waiting.get("command") == name:
             self._limits = waiting["turns"]
+            vars(self.report.tally).update(waiting.get("spent", {}))
         try:
             yield self.report
         except Waiting:
-            write_json(plan, {"command": name, "turns": {info.key: info.turns for info in self.sessions()}})
+            turns = {info.key: info.turns for info in self.sessions()}
+            spent = {key: getattr(self.report.tally, key) for key in ("calls", "tokens_in", "tokens_out")}
+            write_json(plan, {"command": name, "turns": turns, "spent": spent})
             raise
         except MemError as error:
             health.record_trouble(home, str(error))
