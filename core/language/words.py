@@ -56,7 +56,7 @@ def has_literal(text: str, literal: str) -> bool:
     if not re.fullmatch(r"[\d.,]+", literal):
         return literal in text
     spelt = literal in _SPELT and re.search(rf"\b{_SPELT[literal]}\b", text)
-    return bool(spelt or re.search(rf"(?<!\d)(?<!\d\.){re.escape(literal)}(?!\d)", text))
+    return bool(spelt or re.search(rf"(?<!\d)(?<!\d\.){re.escape(literal)}(?!\d)", text, re.ASCII))
 
 
 def invented(text: str, sources: str) -> list[str]:

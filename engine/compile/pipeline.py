@@ -67,13 +67,12 @@ class Pipeline:
         waiting = read_cache(plan)
         if waiting.get("command") == name:
             self._limits = waiting["turns"]
-            vars(self.report.tally).update(waiting.get("spent", {}))
+            self.report.tally.resume(waiting.get("spent"))
         try:
             yield self.report
         except Waiting:
             turns = {info.key: info.turns for info in self.sessions()}
-            spent = {key: getattr(self.report.tally, key) for key in ("calls", "tokens_in", "tokens_out")}
-            write_json(plan, {"command": name, "turns": turns, "spent": spent})
+            write_json(plan, {"command": name, "turns": turns, "spent": self.report.tally.spent()})
             raise
         except MemError as error:
             health.record_trouble(home, str(error))
@@ -127,7 +126,7 @@ class Pipeline:
 
     def choose(self, phase: str) -> Choice:
         if phase not in self.report.backends:
-            choice = self.report.backends[phase] = self._chooser.choose(phase)
+            choice = self.report.backends[phase] = self._chooser.ready(phase)
             if not choice.backend:
                 self.report.queued = choice.why
             elif phase != "route":

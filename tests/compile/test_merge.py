@@ -116,6 +116,15 @@ class Proposals(Merging):
         self.second_opinion("The cache runs in Docker.", op="refine", text="The cache is Redis 7, and runs in Docker.")
         self.assertEqual(self.texts(), ["The cache is Redis 7, and runs in Docker."])
 
+    def test_a_refinement_with_a_new_value_replaces_the_fact(self):
+        self.second_opinion("The cache is at 8 now.", op="refine", text="The cache is Redis 8.")
+        self.assertEqual((self.texts(), self.texts("superseded")), (["The cache is Redis 8."], ["The cache is Redis 7."]))
+        self.mem("check")
+
+    def test_a_refinement_that_only_drops_a_value_is_refused(self):
+        self.second_opinion("The cache runs in Docker.", op="refine", text="The cache is Redis, and runs in Docker.")
+        self.assertEqual(self.texts(), ["The cache is Redis 7.", "The cache runs in Docker."])
+
     def test_a_refinement_that_invents_a_value_is_refused(self):
         self.second_opinion(
             "The cache runs in Docker.", op="refine", text="The cache is Redis 7 and runs in Docker 29."

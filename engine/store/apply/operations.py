@@ -1,5 +1,6 @@
 """Applies operations to the notes as they are now. A proposal that fails a check becomes a plain addition."""
 
+from collections import Counter
 from dataclasses import replace
 
 from core.atoms import Fate
@@ -35,6 +36,7 @@ class _Application:
         self._fates: dict[str, Fate] = {}
         self._became: dict[str, str] = {}  # The id that an atom would have had, and the fact that holds it.
         self._twins: dict[tuple[str, str], str] = {}
+        self._successions: list[Operation] = []
         self._reworded = Rewordings(knowledge)
         self._spared: list[Fact] = []  # Due for removal, but changed since the run was proposed.
 
@@ -53,6 +55,8 @@ class _Application:
                 self._contradict(operation)
             elif operation.op == "discard" and operation.atom not in self._fates:
                 self._settle(operation, operation.fate or "discarded", why=operation.text)
+        for operation in self._successions:
+            self._contradict(operation)
         redate(self._knowledge, set(self._became.values()))
         self._filing.finish([operation for operation in operations if operation.op == "describe"])
         return list(self._fates.values())
@@ -90,7 +94,10 @@ class _Application:
         twin = self._fact(new.id) or self._fact(self._twins.get((operation.scope, hashed), "")) or self._reread(new)
         target = self._fact(operation.target) if operation.op in ("confirm", "refine") else None
         if target and operation.op == "refine" and _may_refine(target, new, operation.text):
-            return self._join(operation, replace(target, text=operation.text), "refined")
+            if not (dropped := invented(target.text, operation.text)):
+                return self._join(operation, replace(target, text=operation.text), "refined")
+            if not twin and _gives_new_values(new, target, dropped):
+                return self._succeed(operation, target)
         confirms = target and operation.op == "confirm" and same_claim(target.text, new.text, vouched=True)
         if same := twin or (target if confirms else None):
             # The user's word never lends its weight to someone else's wording.
@@ -98,7 +105,17 @@ class _Application:
             return self._join(operation, replace(same, text=new.text) if outranks else same, "confirmed")
         self._filing.place(new, operation)
         self._twins[operation.scope, hashed] = new.id
-        return self._settle(operation, "added", new.id)
+        refused = f"the wording that would join it to {target.id} failed a check" if target and operation.text else ""
+        return self._settle(operation, "added", new.id, refused)
+
+    def _succeed(self, operation: Operation, old: Fact) -> None:
+        """A refinement that changes a value is a later version of the fact, and the earlier one stays on record."""
+        assert operation.fact
+        background = tuple(replace(receipt, context=True) for receipt in old.receipts)
+        new = replace(operation.fact, text=operation.text, receipts=operation.fact.receipts + background)
+        self._filing.place(new, operation)
+        self._settle(operation, "added", new.id)
+        self._successions.append(replace(operation, target=old.id, how="differs"))
 
     def _reread(self, new: Fact) -> Fact | None:
         """The spared fact that this is another reading of."""
@@ -166,7 +183,7 @@ def _in_order(operations: list[Operation]) -> list[Operation]:
 
 
 def _may_refine(old: Fact, new: Fact, text: str) -> bool:
-    """A new wording must invent nothing and drop nothing, and only the user rewords what the user said."""
+    """A new wording must invent nothing and keep the point of both, and only the user rewords what the user said."""
     if not text or len(text) > MAX_REFINED or old.by == "edit" or old.pinned or not old.live:
         return False
     roles = {receipt.role for fact in (old, new) for receipt in statements(fact)}
@@ -178,7 +195,15 @@ def _may_refine(old: Fact, new: Fact, text: str) -> bool:
     keeps = all(len(terms(fact.text) & words) * 3 >= len(terms(fact.text)) for fact in (old, new))
     flips = is_negative(text) and not is_negative(sources)
     grounded = len(words & terms(sources)) >= 0.75 * len(words)
-    return keeps and grounded and not flips and not invented(text, sources) and not invented(old.text, text)
+    return keeps and grounded and not flips and not invented(text, sources)
+
+
+def _gives_new_values(new: Fact, old: Fact, dropped: list[str]) -> bool:
+    """Whether the claim has a number for each number that the wording drops, and a name for each name."""
+    going, coming = (
+        Counter(value[0].isdigit() for value in found) for found in (dropped, invented(new.text, old.text))
+    )
+    return going <= coming
 
 
 def _with_quotes(fact: Fact) -> str:

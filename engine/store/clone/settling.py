@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from core import locate
+from core.files import read_cache
 from core.home import Home, is_missing
 from core.privacy import close_home
 
@@ -41,7 +42,11 @@ def _tend(home: Home, warn: Warn) -> None:
 
 
 def _clone_showing(home: Home) -> Path | None:
-    """A home that was named for one run leaves the clone as it is."""
-    code = locate.CODE
-    shows = str(home.root) == locate.usual_home()[0] != code and locate.is_clone(code) and not locate.holds_memory(code)
-    return Path(code) if shows and not is_missing(home) else None
+    """A home that is named for a run leaves the clone as it is, unless it is the clone's own, as in a schedule."""
+    code, root = locate.CODE, str(home.root)
+    if root == code or not locate.is_clone(code) or locate.holds_memory(code) or is_missing(home):
+        return None
+    if home.origin in ("--home", "$MEM_HOME"):
+        own = (locate.moves().get(code), read_cache(Path(code, locate.LINKED)).get("home"))
+        return Path(code) if root in own and root == locate.usual_home()[0] else None
+    return Path(code)
