@@ -118,7 +118,9 @@ class Proposals(Merging):
 
     def test_a_refinement_with_a_new_value_replaces_the_fact(self):
         self.second_opinion("The cache is at 8 now.", op="refine", text="The cache is Redis 8.")
-        self.assertEqual((self.texts(), self.texts("superseded")), (["The cache is Redis 8."], ["The cache is Redis 7."]))
+        self.assertEqual(
+            (self.texts(), self.texts("superseded")), (["The cache is Redis 8."], ["The cache is Redis 7."])
+        )
         self.mem("check")
 
     def test_a_refinement_that_only_drops_a_value_is_refused(self):

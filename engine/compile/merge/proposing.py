@@ -8,6 +8,7 @@ from core.errors import Unavailable
 from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.runs import Operation
+from core.session_packages import SessionPackages
 from core.set_aside import CLAIM, describe_bug
 from core.standing import order
 from core.types import Atom
@@ -143,13 +144,16 @@ class Merge:
     ) -> tuple[list[Operation], list[Atom]]:
         """Settle what no model need see. The rest get the name that their project has now."""
         operations, kept = [], []
+        projects = self.workspace.projects
+        packages = SessionPackages(self.workspace.evidence, projects)
         for atom in atoms:
             with self.sifter.aside.guard(CLAIM, atom.id):
                 receipts = tuple(receipt for receipt in atom.receipts if receipt.turn not in retracted)
                 if settled := _settled(replace(atom, receipts=receipts), knowledge, reads):
                     operations.append(settled)
                 else:
-                    kept.append(replace(atom, receipts=receipts, project=self.workspace.projects.current(atom.project)))
+                    project, package = projects.current(atom.project), packages.of(receipts[0].session)
+                    kept.append(replace(atom, receipts=receipts, project=project, package=package))
         return operations, kept
 
 

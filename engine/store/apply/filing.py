@@ -11,6 +11,7 @@ from core.notes.knowledge import Knowledge, title_of
 from core.notes.lineage import join_twin
 from core.notes.markdown import escape, unescape
 from core.notes.note import UNFILED, Line, Note
+from core.notes.packages import package_of
 from core.projects import USER
 from core.runs import Operation
 from core.standing import last_said, user_statements
@@ -39,6 +40,8 @@ class Filing:
             self._layouts[note.path] = list(note.body)
 
     def place(self, fact: Fact, where: Operation) -> None:
+        # The heading tells whoever reads the note which package is meant.
+        where = replace(where, section=package_of(fact, where.scope) or where.section)
         topic = self._topic(where)
         if f"{where.scope}/{topic}.md" in self._knowledge.unreadable:
             self._unfile(fact, where.scope, where.project, topic, where.section)

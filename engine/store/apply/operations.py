@@ -1,27 +1,26 @@
 """Applies operations to the notes as they are now. A proposal that fails a check becomes a plain addition."""
 
-from collections import Counter
 from dataclasses import replace
 
 from core.atoms import Fate
 from core.language.claims import same_claim
-from core.language.negation import is_negative
 from core.language.words import invented, likeness, terms
 from core.notes import marks
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import contest, redate, reopen, withdraw
+from core.notes.packages import may_join, package_of
 from core.projects import USER
 from core.runs import Operation
-from core.standing import statements, user_statements
+from core.standing import user_statements
 from core.text import text_hash
 from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
 from engine.store.apply.filing import Filing
+from engine.store.apply.refining import gives_new_values, may_refine, with_quotes
 from engine.store.apply.removals import Rewordings, sort_removals
 from engine.store.apply.tidying import apply_tidy
 
-MAX_REFINED = 600
 SAME_CLAIM = 0.4  # How alike two readings of one sentence must be to count as one fact.
 
 
@@ -35,7 +34,7 @@ class _Application:
         self._filing = Filing(knowledge, threshold)
         self._fates: dict[str, Fate] = {}
         self._became: dict[str, str] = {}  # The id that an atom would have had, and the fact that holds it.
-        self._twins: dict[tuple[str, str], str] = {}
+        self._twins: dict[tuple[str, str, str], str] = {}
         self._successions: list[Operation] = []
         self._reworded = Rewordings(knowledge)
         self._spared: list[Fact] = []  # Due for removal, but changed since the run was proposed.
@@ -45,7 +44,7 @@ class _Application:
         apply_tidy(self._knowledge, operations)
         for note, fact in self._knowledge.facts():
             self._became.update(dict.fromkeys(marks.listed(fact, marks.JOINED), fact.id))
-            self._twins[note.scope, text_hash(fact.text)] = fact.id
+            self._twins[_wording(fact, note.scope)] = fact.id
         for operation in _in_order([op for op in operations if op.atom and op.fact]):
             if operation.atom not in self._fates:
                 self._place(operation)
@@ -90,13 +89,14 @@ class _Application:
             return self._settle(operation, "blocked", why="the user deleted it")
         if self._reworded.cover(new):
             return self._settle(operation, "blocked", why="the user reworded it")
-        hashed = text_hash(new.text)
-        twin = self._fact(new.id) or self._fact(self._twins.get((operation.scope, hashed), "")) or self._reread(new)
+        wording = _wording(new, operation.scope)
+        twin = self._fact(new.id) or self._fact(self._twins.get(wording, "")) or self._reread(new)
         target = self._fact(operation.target) if operation.op in ("confirm", "refine") else None
-        if target and operation.op == "refine" and _may_refine(target, new, operation.text):
+        target = target if target and may_join(self._knowledge, target, new, operation.scope) else None
+        if target and operation.op == "refine" and may_refine(target, new, operation.text):
             if not (dropped := invented(target.text, operation.text)):
                 return self._join(operation, replace(target, text=operation.text), "refined")
-            if not twin and _gives_new_values(new, target, dropped):
+            if not twin and gives_new_values(new, target, dropped):
                 return self._succeed(operation, target)
         confirms = target and operation.op == "confirm" and same_claim(target.text, new.text, vouched=True)
         if same := twin or (target if confirms else None):
@@ -104,7 +104,7 @@ class _Application:
             outranks = user_statements(new) and not user_statements(same)
             return self._join(operation, replace(same, text=new.text) if outranks else same, "confirmed")
         self._filing.place(new, operation)
-        self._twins[operation.scope, hashed] = new.id
+        self._twins[wording] = new.id
         refused = f"the wording that would join it to {target.id} failed a check" if target and operation.text else ""
         return self._settle(operation, "added", new.id, refused)
 
@@ -152,7 +152,7 @@ class _Application:
     def _contradict(self, operation: Operation) -> None:
         new, old = self._fact(operation.fact.id if operation.fact else ""), self._fact(operation.target)
         # Facts that share no word, even in their quotes, are not about the same thing. The rules match subjects.
-        if new and old and (operation.by == "rules" or terms(_with_quotes(new)) & terms(_with_quotes(old))):
+        if new and old and (operation.by == "rules" or terms(with_quotes(new)) & terms(with_quotes(old))):
             contest(self._knowledge, new.id, old.id, operation.how)
 
     def _fact(self, fact_id: str) -> Fact | None:
@@ -160,6 +160,10 @@ class _Application:
 
     def _settle(self, operation: Operation, fate: str, fact_id: str = "", why: str = "") -> None:
         self._fates[operation.atom] = Fate(operation.atom, fate, fact_id, why, operation.by, str(self._run))
+
+
+def _wording(fact: Fact, scope: str) -> tuple[str, str, str]:
+    return scope, package_of(fact, scope), text_hash(fact.text)
 
 
 def _in_order(operations: list[Operation]) -> list[Operation]:
@@ -180,31 +184,3 @@ def _in_order(operations: list[Operation]) -> list[Operation]:
             link = by_fact.get(link.target) if link.op in ("confirm", "refine") else None
         ordered.update(reversed(chain.items()))
     return list(ordered.values())
-
-
-def _may_refine(old: Fact, new: Fact, text: str) -> bool:
-    """A new wording must invent nothing and keep the point of both, and only the user rewords what the user said."""
-    if not text or len(text) > MAX_REFINED or old.by == "edit" or old.pinned or not old.live:
-        return False
-    roles = {receipt.role for fact in (old, new) for receipt in statements(fact)}
-    if bool(user_statements(old)) != bool(user_statements(new)):
-        instruction = (old if user_statements(old) else new).kind in INSTRUCTIONS
-        if instruction or roles & {"pasted", "document"}:
-            return False
-    sources, words = f"{_with_quotes(old)} {_with_quotes(new)}", terms(text)
-    keeps = all(len(terms(fact.text) & words) * 3 >= len(terms(fact.text)) for fact in (old, new))
-    flips = is_negative(text) and not is_negative(sources)
-    grounded = len(words & terms(sources)) >= 0.75 * len(words)
-    return keeps and grounded and not flips and not invented(text, sources)
-
-
-def _gives_new_values(new: Fact, old: Fact, dropped: list[str]) -> bool:
-    """Whether the claim has a number for each number that the wording drops, and a name for each name."""
-    going, coming = (
-        Counter(value[0].isdigit() for value in found) for found in (dropped, invented(new.text, old.text))
-    )
-    return going <= coming
-
-
-def _with_quotes(fact: Fact) -> str:
-    return " ".join([fact.text, *(receipt.quote for receipt in fact.receipts)])
