@@ -21,6 +21,7 @@ from engine.connect.choices import usable
 from engine.connect.survey import Survey, standing_rules, survey
 from engine.cycle.first_run import Quote, compile_history, has_chosen_a_model, parts_of, quote
 from engine.cycle.running import Options
+from engine.upkeep.projects import stranded_memory
 
 RULES_SHOWN = 15
 
@@ -70,6 +71,7 @@ def show_rules(home: Home, rules: list[tuple[str, Fact]]) -> None:
 
 def conclude(home: Home, reports: list[Report], given: Options, paths: list[Path]) -> None:
     """On stderr, so that --json stays as it is."""
+    show_stranded(home)
     readers = {report.backends["extract"].backend for report in reports if "extract" in report.backends}
     if readers == {"rules"} and given.backend != "rules":
         command = " ".join([home.command, "backfill", *(shlex.quote(str(path)) for path in paths), "--adopt"])
@@ -78,6 +80,11 @@ def conclude(home: Home, reports: list[Report], given: Options, paths: list[Path
         else:
             how = f"For good notes, log in to Claude Code or Codex, or start a local model server. Then:\n  {command}"
         complain(f"\nNo model read this history, so only its plainest statements were kept.\n{how}")
+
+
+def show_stranded(home: Home) -> None:
+    if stranded := stranded_memory(home):
+        complain("\n".join(["", *stranded]))
 
 
 def _show_found(found: Survey) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +19,8 @@ from engine.compile.models.gateway import BYTES_PER_TOKEN
 from engine.compile.refresh.extract import extraction_task
 from engine.compile.refresh.sources import open_source, permitted
 from engine.compile.refresh.unread import chunks_of
-from engine.compile.refresh.worktrees import link_lost_worktrees
 from engine.progress import Progress
+from engine.store.projects.joining import projects_if_read
 from input.chunker import Line, lines_of
 from input.distill import live_turns
 from input.source import NotHistory
@@ -70,12 +70,17 @@ def look_at(home: Home, paths: list[Path], progress: Progress) -> History:
             lines = [line for turn in turns for line in lines_of(session.key, turn)]
             at = "" if session.path else session.turns[-1].at or ""
             history.sessions.append(Sighting(session.key, path, at, len(turns), lines))
-            folders.append(SessionInfo(session.key, cwd=session.cwd, branch=session.branch, files=session.files))
-    link_lost_worktrees(projects, folders)
-    history.sessions = [
-        each._replace(project=projects.resolve(info.cwd)) for each, info in zip(history.sessions, folders, strict=True)
-    ]
+            folders.append(_whereabouts(session))
+    names = projects_if_read(projects, folders)
+    history.sessions = [each._replace(project=name) for each, name in zip(history.sessions, names, strict=True)]
     return history
+
+
+def _whereabouts(session: Session) -> SessionInfo:
+    where = SessionInfo(session.key, cwd=session.cwd, branch=session.branch, remote=session.remote)
+    return replace(
+        where, commit=session.commit, files=session.files, first=session.turns[0].at, last=session.turns[-1].at
+    )
 
 
 def _sessions(

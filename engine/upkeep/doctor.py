@@ -24,6 +24,7 @@ from engine.connect.install import plan, schedule
 from engine.connect.install.changes import output_of
 from engine.connect.install.claude_code import is_in_use, registered_server
 from engine.connect.integrations import setup as integrations
+from engine.upkeep.projects import stranded_memory
 
 OK, WARN, FAIL = "ok", "warn", "fail"
 PURGE_NOTICE_DAYS = 7
@@ -50,6 +51,7 @@ def examine(home: Home) -> Iterator[tuple[str, Finding]]:
         "backend": _backend,
         "updates": _updates,
         "retention": _retention,
+        "projects": _projects,
     }
     seen = set()
     for name, check in checks.items():
@@ -146,7 +148,7 @@ def _schedule(home: Home) -> Finding:
     if not schedule.is_active(kind):
         return Finding(FAIL, f"{kind} has the job but is not running it", install)
     if text != schedule.rendered(kind, schedule.job(home)):
-        return Finding(WARN, f"the {kind} job names another interpreter, program, home or PATH than this one", install)
+        return Finding(WARN, f"the {kind} job has another program, home or environment than this command", install)
     return Finding(OK, f"hourly, by {kind}")
 
 
@@ -189,3 +191,10 @@ def _retention(home: Home) -> Finding:
         fix = f"{home.command} backfill --adopt, or raise cleanupPeriodDays in {settings.settings_file()}"
         return Finding(WARN, f"{policy}; {len(at_risk):,} that memory has not read will go within a week", fix)
     return Finding(OK, f"{policy}; memory keeps its own copy of what it has read")
+
+
+def _projects(home: Home) -> Finding:
+    """Only a warning, since people delete projects."""
+    if stranded := stranded_memory(home):
+        return Finding(WARN, "\n".join(stranded), f"{home.command} projects")
+    return Finding(OK, "no memory is stranded")

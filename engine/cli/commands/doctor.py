@@ -17,7 +17,8 @@ def run(home: Home, args: Namespace) -> int:
         if args.json:
             emit({"check": name, **asdict(finding)})
             continue
-        print(f"{paint(finding.status.ljust(4), _STYLES[finding.status])}  {name:<9}  {paint(finding.detail)}")
+        detail = paint(finding.detail).replace("\n", f"\n{'':<17}")
+        print(f"{paint(finding.status.ljust(4), _STYLES[finding.status])}  {name:<9}  {detail}")
         if finding.fix:
             print(f"{'':<17}{paint(f'Fix: {finding.fix}', 'bold')}")
     return int(failed)

@@ -83,6 +83,7 @@ def _compile(home: Home, args: Namespace, found: Survey, console: Console) -> in
         emit({"rules": [{"id": fact.id, "text": fact.text, "holds_in": where} for where, fact in rules]})
     else:
         first_run.show_rules(home, rules)
+    first_run.show_stranded(home)
     return code
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from adapters.agent.claude_code import client
+from adapters.model import codex
 from core.agents import AGENTS
 from core.errors import MemError
 from core.files import read_text, write_atomic
@@ -37,8 +38,7 @@ def plan(home: Home, wanted: str) -> list[PlannedChange]:
 
 
 def job(home: Home) -> Job:
-    codex = os.path.expanduser(home.config["backends.codex.command"])
-    tools = filter(None, (client.find(home), *map(shutil.which, (codex, "node", "git"))))
+    tools = filter(None, (client.find(home), codex.find(home), shutil.which("node"), shutil.which("git")))
     path = os.pathsep.join(dict.fromkeys([*map(os.path.dirname, tools), "/usr/bin", "/bin"]))
     variables = (name for agent in AGENTS.values() for name in agent.variables)
     passed = {name: os.environ[name] for name in variables if os.environ.get(name)}
