@@ -7,11 +7,13 @@ from core.errors import MemError, UsageError
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.text import count, shorten
+from core.tombstones import ANYWHERE
 from engine.cli.output import Console, complain, confirm, emit, has_terminal, say
+from engine.compile.refresh.ingest import ingest_inbox
 from engine.cycle.publish import changing
 from engine.recall.search.names import fact_named, session_named
 from engine.store.forgetting import erase
-from engine.store.forgetting.plan import Plan, plan_fact, plan_match, plan_session
+from engine.store.forgetting.plan import Plan, for_text, plan_fact, plan_match, plan_session
 from engine.store.workspace import Workspace
 
 LISTED = 20
@@ -29,6 +31,8 @@ def arguments(parser: ArgumentParser) -> None:
 def run(home: Home, args: Namespace) -> int:
     interrupted = erase.journal_file(home).exists()
     with changing(home, Console()) as workspace:
+        if not args.dry_run:
+            ingest_inbox(workspace)  # What is queued may hold the text too.
         knowledge = workspace.reconcile_notes()
         try:
             plan = _plan(workspace, knowledge, args)
@@ -65,6 +69,7 @@ def _plan(workspace: Workspace, knowledge: Knowledge, args: Namespace) -> Plan:
     plan = plan_match(knowledge, workspace.evidence, args.match)
     if not (plan.tombstones or erase.leftovers(workspace.home, args.match)):
         raise MemError("Nothing in the home holds that text. If it was said just now, run `mem cycle` first.")
+    plan.tombstones.append(for_text(args.match, ANYWHERE, plan.tombstones))
     return plan
 
 

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+from core.fingerprints import find, fingerprint
 from core.notes import marks
 from core.notes.parse import EDIT_SESSION
-from core.text import digest, text_hash
-from core.tombstones import Tombstone
+from core.text import digest
+from core.tombstones import ANYWHERE, Tombstone
 from core.types import Anchor, Fact, Receipt
 from engine.exchange.sync.facts import was_edited
 from engine.exchange.sync.store import Files, NotesVersion
 from engine.exchange.sync.three_way import clash, pick
+from engine.store.forgetting.arrivals import is_brought_back
 
 
 def merge_stones(base: NotesVersion, ours: NotesVersion, theirs: NotesVersion) -> Files:
@@ -44,7 +46,9 @@ def apply_stones(base: NotesVersion, side: NotesVersion, other: NotesVersion, st
         if stone := unseen.forgot(fact, note.scope, known):
             side.remove(fact.id)
             if not known or set(fact.anchors) - set(known.anchors):
-                own = Tombstone(fact.id, stone.why, stone.at, text_hash(fact.text), note.scope, tuple(fact.anchors))
+                own = Tombstone(
+                    fact.id, stone.why, stone.at, fingerprint(fact.text, fact.id), note.scope, tuple(fact.anchors)
+                )
                 wider[own.path] = _joined(own, stones.get(own.path, own)).render()
         elif stone := unseen.deleted(fact, note.scope, known):
             if not _said_since(fact, known, stone):
@@ -70,8 +74,8 @@ class _TombstoneIndex:
     def __init__(self, stones: list[Tombstone]) -> None:
         self._by_key: dict[object, list[Tombstone]] = {}
         for stone in stones:
-            turns = (("turn", anchor.turn) for anchor in stone.anchors)
-            for key in (("id", stone.id), ("text", stone.scope, stone.hash), ("session", stone.session), *turns):
+            turns = {("turn", anchor.whole.turn) for anchor in stone.anchors}
+            for key in (("id", stone.id), ("scope", stone.scope), ("session", stone.session), *turns):
                 self._by_key.setdefault(key, []).append(stone)
 
     def forgot(self, fact: Fact, scope: str, known: Fact | None) -> Tombstone | None:
@@ -79,8 +83,10 @@ class _TombstoneIndex:
         found = self._find("forgotten", "id", fact.id) + self._find("forgotten", "id", marks.mark(fact, marks.FORK))
         # One that was learned apart and then reworded still quotes the forgotten words.
         wordings = [fact.text, *(r.quote for r in fact.receipts if not (known or r.context))]
-        same_words = [stone for text in wordings for stone in self._find("forgotten", "text", scope, text_hash(text))]
+        same_words = [stone for text in wordings for stone in self._worded("forgotten", scope, text)]
         found += [stone for stone in same_words if not _repeated_since(fact, known, stone)]
+        named = (stone for stone in self._find("forgotten", "scope", ANYWHERE) if find(stone.hash, fact.text))
+        found += [stone for stone in named if not is_brought_back(fact, stone)]
         sources = [self._covering("forgotten", r) for r in fact.receipts if r.turn and not r.context]
         found += sources[0] if sources and all(sources) else []
         return found[0] if found else None
@@ -89,12 +95,17 @@ class _TombstoneIndex:
         """By id. One that the other machine never saw is also matched as a new claim would be there."""
         found = self._find("deleted", "id", fact.id)
         if not found and not known:
-            found = self._find("deleted", "text", scope, text_hash(fact.text))
+            found = self._worded("deleted", scope, fact.text)
             found += [stone for r in fact.receipts if not r.context for stone in self._covering("deleted", r)]
         return found[0] if found else None
 
+    def _worded(self, why: str, scope: str, text: str) -> list[Tombstone]:
+        return [stone for stone in self._find(why, "scope", scope) if stone.is_of(text)]
+
     def _covering(self, why: str, receipt: Receipt) -> list[Tombstone]:
-        spans = [s for s in self._find(why, "turn", receipt.turn) if _overlap([receipt.anchor], list(s.anchors))]
+        spans = [
+            s for s in self._find(why, "turn", receipt.anchor.whole.turn) if _overlap([receipt.anchor], list(s.anchors))
+        ]
         return spans + self._find(why, "session", receipt.session)
 
     def _find(self, why: str, *key: str) -> list[Tombstone]:
@@ -105,7 +116,7 @@ def _said_since(fact: Fact, known: Fact | None, stone: Tombstone) -> bool:
     """Whether the user said it again after deleting it, or typed words that the deletion never saw."""
     for receipt in fact.receipts:
         if receipt.role == "user" and not receipt.context and not (known and receipt in known.receipts):
-            reworded = receipt.session == EDIT_SESSION and text_hash(fact.text) != stone.hash
+            reworded = receipt.session == EDIT_SESSION and not stone.is_of(fact.text)
             if reworded or ((receipt.at or "") > stone.at and not _overlap([receipt.anchor], list(stone.anchors))):
                 return True
     return False
@@ -113,7 +124,7 @@ def _said_since(fact: Fact, known: Fact | None, stone: Tombstone) -> bool:
 
 def _repeated_since(fact: Fact, known: Fact | None, stone: Tombstone) -> bool:
     """Rewording a forgotten fact does not bring it back, but saying it again does."""
-    receipts = tuple(r for r in fact.receipts if r.session != EDIT_SESSION or text_hash(fact.text) == stone.hash)
+    receipts = tuple(r for r in fact.receipts if r.session != EDIT_SESSION or stone.is_of(fact.text))
     return _said_since(replace(fact, receipts=receipts), known, stone)
 
 

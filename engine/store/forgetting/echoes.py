@@ -21,6 +21,7 @@ class Echoes:
     anchors: list[Anchor] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)  # Those that were read from an echo.
     values: list[str] = field(default_factory=list)
+    rare: list[str] = field(default_factory=list)  # Its codes and names, which may yet turn up elsewhere.
     kept: list[str] = field(default_factory=list)
 
 
@@ -36,8 +37,10 @@ def echoes_of(knowledge: Knowledge, evidence: Evidence, fact: Fact) -> Echoes:
     stems = terms(" ".join(other.text for other in others))
     held |= {token for token in own if not is_coded(token) and terms(token) <= stems}  # Another form of a word in use.
     mentions = _mentions(evidence, own, fact)
+    names = tokens(" ".join(word for word in fact.text.split()[1:] if word[:1].isupper()))
     for token in sorted(own):
         if token not in held and _is_its_value(token, mentions[token], fact, evidence):
+            found.rare += [token] * (is_coded(token) or token in names)
             found.values += [token] * bool(mentions[token])
             found.anchors += [Anchor(t.id, *span) for _, t in mentions[token] for span in token_spans(t.text, {token})]
         elif is_coded(token) and (token in held or mentions[token]):

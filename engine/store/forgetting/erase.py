@@ -11,16 +11,19 @@ from core import state_files
 from core.files import Json, read_cache, read_json, read_lines, write_atomic, write_json
 from core.home import Home
 from core.notes.knowledge import Knowledge
+from core.promotion import read_ledger
 from core.runs import run_to_json
 from core.text import one_line
 from core.tombstones import ERASED, FOLDER, Tombstone, Tombstones, parse_tombstone
 from core.types import Fact
+from engine.store.forgetting.arrivals import plan_here, texts_found_here
 from engine.store.forgetting.files import erase_from_files, files_that_hold
 from engine.store.forgetting.notes import erase_from_notes
 from engine.store.forgetting.plan import Plan, stored_texts
 from engine.store.forgetting.records import doomed_atoms, erase_from_atoms, erase_from_runs, facts_in_runs
 from engine.store.forgetting.residue import Residue, is_telling, sentence_spans, tokens
-from engine.store.forgetting.scrubber import Scrubber
+from engine.store.forgetting.scrubber import Scrubber, message_of
+from engine.store.hand_edits import notes_are_missing
 from engine.store.workspace import Workspace
 
 SHORTEST_PHRASE = 12
@@ -49,9 +52,24 @@ def finish_forgetting(workspace: Workspace) -> None:
     if names := {name for name, size in present.items() if applied.get(name) != size}:
         stones = Tombstones(home.knowledge).by_id.values()
         if arrived := [stone for stone in stones if stone.why == "forgotten" and f"{stone.id}.json" in names]:
-            carry_out(workspace, preview(workspace, Knowledge(home.knowledge), Plan(arrived)))
+            _apply(workspace, arrived)
         else:
             write_json(_applied_file(home), present)
+
+
+def _apply(workspace: Workspace, arrived: list[Tombstone]) -> None:
+    texts = texts_found_here(_notes(workspace), workspace.evidence, arrived)
+    if rest := [stone for stone in arrived if stone not in texts]:
+        carry_out(workspace, preview(workspace, _notes(workspace), Plan(rest)))
+    for stone, text in texts.items():
+        knowledge = _notes(workspace)
+        carry_out(workspace, preview(workspace, knowledge, plan_here(knowledge, workspace.evidence, stone, text)))
+
+
+def _notes(workspace: Workspace) -> Knowledge:
+    """Reconciling may record a run, so it comes before ours takes a number."""
+    home = workspace.home
+    return Knowledge(home.knowledge) if notes_are_missing(home, read_ledger(home)) else workspace.reconcile_notes()
 
 
 def preview(workspace: Workspace, knowledge: Knowledge, plan: Plan) -> Preview:
@@ -120,7 +138,8 @@ def _is_past(fact: Fact, knowledge: Knowledge, scrubber: Scrubber) -> bool:
 
 def _erase_from_evidence(workspace: Workspace, scrubber: Scrubber, stones: list[Tombstone]) -> None:
     evidence, sessions = workspace.evidence, {stone.session for stone in stones if stone.session}
-    named = {anchor.turn for stone in stones for anchor in stone.anchors}
+    named = {anchor.whole.turn for stone in stones for anchor in stone.anchors}
+    named |= {turn for turn, _ in stored_texts(evidence) if message_of(turn) in named}
     places = {place[0] for place in map(evidence.locate, named) if place} | set(filter(evidence.session, named))
     for key in sorted(places | set(filter(evidence.session, sessions))):
         evidence.rewrite(key, (lambda _: None) if key in sessions else scrubber.record)

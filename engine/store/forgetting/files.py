@@ -18,7 +18,8 @@ from engine.store.forgetting.scrubber import Scrubber
 
 
 def erase_from_files(home: Home, scrubber: Scrubber) -> None:
-    parsed = {home.knowledge / path for path in [*Knowledge(home.knowledge).notes, "index.md"]}
+    knowledge = Knowledge(home.knowledge)
+    parsed = {home.knowledge / path for path in [*knowledge.notes.keys() - knowledge.unreadable.keys(), "index.md"]}
     for path in _files(home):
         if path.is_relative_to(home.state):
             action = state_files.entry_for(path.relative_to(home.state).as_posix()).forget
@@ -33,7 +34,7 @@ def erase_from_files(home: Home, scrubber: Scrubber) -> None:
     for folder, _, _ in os.walk(home.backups, topdown=False):
         with contextlib.suppress(OSError):
             os.rmdir(folder)
-    _empty_cache(home)
+    empty_cache(home)
 
 
 def files_that_hold(home: Home, residue: Residue) -> list[Path]:
@@ -107,7 +108,7 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
 
 
-def _empty_cache(home: Home) -> None:
+def empty_cache(home: Home) -> None:
     """The catalogue is open, so it is rewritten in place: its old pages and its log hold titles."""
     catalogue = home.file(state_files.CATALOGUE)
     for path in home.cache.rglob("*"):

@@ -28,7 +28,7 @@ def erase_from_notes(workspace: Workspace, scrubber: Scrubber) -> None:
     for fact_id in [fact.id for _, fact in knowledge.facts() if fact.superseded_by in shortened]:
         reopen(knowledge, fact_id)  # What replaced it may no longer be the last word.
     for note in list(knowledge.notes.values()):
-        _scrub_prose(knowledge, note, scrubber)
+        scrub_prose(knowledge, note, scrubber)
     workspace.promote(knowledge)
 
 
@@ -51,7 +51,7 @@ def _drop_description(note: Note, lost: str) -> None:
         note.set_summary("")
 
 
-def _scrub_prose(knowledge: Knowledge, note: Note, scrubber: Scrubber) -> None:
+def scrub_prose(knowledge: Knowledge, note: Note, scrubber: Scrubber) -> None:
     residue = scrubber.residue
     before = note.title, note.keywords, note.user_keys, list(note.body)
     if residue.holds(note.summary):

@@ -7,11 +7,12 @@ from core import clock
 from core.errors import UsageError
 from core.evidence import Evidence
 from core.files import read_lines
+from core.fingerprints import fingerprint
 from core.language.words import terms
 from core.notes.knowledge import Knowledge
 from core.standing import statements
-from core.text import digest, text_hash
-from core.tombstones import Tombstone
+from core.text import digest
+from core.tombstones import ITS_VALUE, Tombstone
 from core.types import Anchor, Fact
 from engine.store.forgetting.echoes import echoes_of
 from engine.store.forgetting.residue import pattern_for
@@ -32,7 +33,8 @@ class Plan:
 def plan_fact(knowledge: Knowledge, evidence: Evidence, fact: Fact) -> Plan:
     found = echoes_of(knowledge, evidence, fact)
     stones = [_for_fact(knowledge, each) for each in (fact, *found.facts)]
-    return Plan(stones + _for_spans(found.anchors), values=found.values, kept=found.kept)
+    values = [for_text(value, ITS_VALUE, fact.id) for value in found.rare]
+    return Plan(stones + for_spans(found.anchors) + values, values=found.values, kept=found.kept)
 
 
 def plan_session(evidence: Evidence, key: str) -> Plan:
@@ -59,7 +61,7 @@ def plan_match(knowledge: Knowledge, evidence: Evidence, text: str) -> Plan:
         return bool(pattern.search(fact.text) or (reworded and all(pattern.search(r.quote) for r in statements(fact))))
 
     stones = [_for_fact(knowledge, fact) for _, fact in knowledge.facts() if says_it(fact)]
-    return Plan(stones + _for_spans(anchors), text)
+    return Plan(stones + for_spans(anchors), text)
 
 
 def stored_texts(evidence: Evidence) -> Iterator[tuple[str, str]]:
@@ -71,9 +73,15 @@ def stored_texts(evidence: Evidence) -> Iterator[tuple[str, str]]:
 
 def _for_fact(knowledge: Knowledge, fact: Fact) -> Tombstone:
     scope = knowledge.note_of(fact.id).scope
-    return Tombstone(fact.id, "forgotten", clock.now(), text_hash(fact.text), scope, tuple(fact.anchors))
+    return Tombstone(fact.id, "forgotten", clock.now(), fingerprint(fact.text, fact.id), scope, tuple(fact.anchors))
 
 
-def _for_spans(anchors: list[Anchor]) -> list[Tombstone]:
+def for_text(text: str, reach: str, salt: object) -> Tombstone:
+    """Recognises the text in conversation that is not stored here."""
+    hashed = fingerprint(text, clock.now(), salt)
+    return Tombstone(digest(hashed, length=12), "forgotten", clock.now(), hashed, reach)
+
+
+def for_spans(anchors: list[Anchor]) -> list[Tombstone]:
     name = digest("spans", anchors, length=12)
     return [Tombstone(name, "forgotten", clock.now(), anchors=tuple(anchors))] if anchors else []

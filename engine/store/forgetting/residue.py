@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from core.files import Json
 from core.language.stop_words import STOP_WORDS
 from core.language.words import CJK
-from core.tombstones import ERASED
+from core.tombstones import erased
 
 _PART = re.compile(rf"[^\W_{CJK}]+")
 _TOKEN = re.compile(rf"{_PART.pattern}(?:[-_./@:]{_PART.pattern})*")
@@ -51,12 +51,6 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()]
 
 
-def erased(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    for start, end in spans:
-        text = text[:start] + ERASED * len(text[start:end]) + text[end:]
-    return text
-
-
 class Residue:
     """`match` is what the user named. `phrases` are whole statements, and `words` occur in nothing that is kept."""
 
@@ -73,12 +67,12 @@ class Residue:
 
     def holds(self, text: str, words: bool = False) -> bool:
         """An ordinary word counts only with `words`: in a file of the user's it may mean something else."""
-        return any(self._spans(text, words))
+        return any(self.spans(text, words))
 
     def scrub(self, text: str, words: bool = False) -> str:
-        return erased(text, self._spans(text, words))
+        return erased(text, self.spans(text, words))
 
-    def _spans(self, text: str, words: bool) -> list[tuple[int, int]]:
+    def spans(self, text: str, words: bool) -> list[tuple[int, int]]:
         present = tokens(text) if self._phrases or self._words else set()
         phrases = [phrase for token in self._by_token.keys() & {"", *present} for phrase in self._by_token[token]]
         plain = _plain(text) if phrases else ""
