@@ -140,6 +140,7 @@ class OldMemory(InAClone):
     def test_it_moves_whole(self):
         self.old_home_in_clone()
         self.assertIn(str(self.data), self.mem("export").stderr)
+        self.assertEqual((self.clone / "config.json").is_symlink(), os.name != "nt")
         self.assert_safe()
         for name in ("knowledge/.git/refs", "eval/gold.jsonl", "config.json"):
             self.assertTrue((self.data / name).exists(), name)

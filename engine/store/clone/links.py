@@ -9,6 +9,7 @@ from pathlib import Path
 from core import clock, locate
 from core.files import read_cache, read_text, write_atomic
 from core.home import Home
+from core.privacy import close
 from engine.store.clone.carrying import carry, personal, will_last
 
 INDEX = "index.md"
@@ -40,8 +41,6 @@ def _show_settings(clone: Path, home: Home, lasts: bool, last: dict[str, object]
         return
     from engine.store.clone.settings import note_settings, take_settings  # Most commands have returned by now.
 
-    if file.is_file() and not file.is_symlink() and not locate.has_new_settings(str(clone)) and read_text(file) == text:
-        return  # A copy, where there are no links.
     take_settings(clone, home)
     text = read_text(home.config_file) if home.config_file.is_file() else None
     if text is None:
@@ -49,7 +48,7 @@ def _show_settings(clone: Path, home: Home, lasts: bool, last: dict[str, object]
     elif not lasts and file.exists():
         return
     elif not (_leads_to(file, home.config_file) or _link(file, home.config_file)):
-        write_atomic(file, text)
+        _write_changed(file, text)
     if home.root.is_dir():
         note_settings(clone, home, text)
 
@@ -114,5 +113,12 @@ def _link(link: Path, target: Path) -> bool:
 def _write_signpost(page: Path, index: Path) -> None:
     """Not a copy, which would go stale and would keep what `forget` erases."""
     text = f"# Memory\n\nYour notes are in `{index.parent}`. [Open their index]({index.as_uri()}).\n"
-    if not page.is_file() or read_text(page) != text:
-        write_atomic(page, text)
+    _write_changed(page, text)
+
+
+def _write_changed(path: Path, text: str) -> None:
+    if path.is_symlink():  # To another home, which must not be written through it.
+        path.unlink()
+    if not path.is_file() or read_text(path) != text:
+        write_atomic(path, text)
+        close(path)

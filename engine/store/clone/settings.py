@@ -11,6 +11,7 @@ from core.config import load_config
 from core.errors import MemError
 from core.files import Json, read_cache, read_text, write_atomic, write_json
 from core.home import Home
+from core.privacy import close
 from engine.store.clone.carrying import copy_link
 
 
@@ -28,8 +29,10 @@ def take_settings(clone: Path, home: Home) -> None:
 
 
 def note_settings(clone: Path, home: Home, text: str | None) -> None:
-    write_json(clone / locate.LINKED, {"home": str(home.root), "config": text})
-    os.chmod(clone / locate.LINKED, 0o600)
+    file, record = clone / locate.LINKED, {"home": str(home.root), "config": text}
+    if read_cache(file) != record or locate.has_new_settings(str(clone)):
+        write_json(file, record)
+        close(file)
 
 
 def _install(file: Path, home: Home, replaces: bool) -> None:
