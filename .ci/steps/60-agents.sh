@@ -18,3 +18,6 @@ second=0
 real_agents -k gemini -k copilot -k aider || second=$?
 wait "$first"
 [ "$second" = 0 ]
+
+step "The first command, with Claude Code and with only Codex"
+with_clients 'test_real_first_run.py'
