@@ -12,21 +12,20 @@ from core.errors import BadNote, MemError
 from core.evidence import SessionInfo
 from core.files import Json, read_json, write_atomic, write_if, write_json
 from core.home import Home
+from core.notes.body import REFERENCE
 from core.notes.carry import carry
 from core.notes.index import INDEX, render_index
 from core.notes.knowledge import Knowledge, read_note_text
 from core.notes.note import Note
 from core.notes.parse import parse_note
+from core.notes.written import last_written
+from core.notes.written import read_ledger as read_ledger
 from core.runs import Run, Runs, run_to_json
 from core.text import text_hash
 
+DELETE = "delete"  # The kind of run that records what the user deleted from the notes.
 BACKUPS_KEPT = 30  # Undo works from each run's own record, so these copies are only a second safety net.
 SAVING_SECONDS = 0.1  # How long an editor may take to save, during which the note can be empty, cut short or missing.
-
-
-def read_ledger(home: Home) -> Json:
-    """For each note, the hash and anchors of the facts last written there: a deletion leaves no other trace."""
-    return read_json(home.file(state_files.LEDGER))
 
 
 def promote(
@@ -44,14 +43,17 @@ def promote(
         files[INDEX] = index
     known = read_ledger(home) if known is None else known
     ledger = _ledger(knowledge, known)
-    if not (files or run or fates) and ledger == known:
+    written = _to_keep(home, knowledge, files, known, ledger)
+    if not (files or run or fates or written) and ledger == known:
         return
     if run:
         run.status, run.changes = "promoted", knowledge.changes()
-        _back_up(home, run, {path: knowledge.as_read[path] for path in files if path in knowledge.as_read})
+        texts = {path: knowledge.as_read[path] for path in files if path in knowledge.as_read}
+        back_up(home, run, {} if run.kind == DELETE else texts)  # A deletion's notes were backed up as they had been.
     journal = {
         "files": {path: [knowledge.as_read.get(path), text] for path, text in files.items()},
         "ledger": ledger,
+        "written": written,
         "fates": [asdict(fate) for fate in fates],
         "run": run and run_to_json(run),
     }
@@ -76,6 +78,11 @@ def _carry_out(home: Home, journal: Json) -> None:
             while not _written(home, path, before, after):
                 continue
             done.write(b".")
+    for path, text in journal.get("written", {}).items():
+        if text is None:
+            last_written(home, path).unlink(missing_ok=True)
+        else:
+            write_atomic(last_written(home, path), text)
     write_json(home.file(state_files.LEDGER), journal["ledger"])
     Atoms(home).settle(Fate(**fate) for fate in journal["fates"])
     if journal["run"]:
@@ -128,15 +135,39 @@ def _on_disk(home: Home, path: str) -> str | None:
         return None
 
 
+def ids_out_of_reach(knowledge: Knowledge, ledger: Json) -> set[str]:
+    """Facts that were written to a note which cannot be read now, or that such a note names."""
+    named = (name for path in knowledge.unreadable for name in REFERENCE.findall(knowledge.as_read.get(path, "")))
+    listed = (name for path in knowledge.unreadable for name in ledger.get(path, ()))
+    return {name for name in (*named, *listed) if not (knowledge.fact(name) or name in knowledge.tombstones.by_id)}
+
+
+def read_last_written(home: Home, path: str) -> str | None:
+    try:
+        return read_note_text(last_written(home, path))
+    except FileNotFoundError:
+        return None
+
+
+def _to_keep(home: Home, knowledge: Knowledge, files: Json, known: Json, ledger: Json) -> dict[str, str | None]:
+    """The texts that differ from those kept as last written."""
+    texts = {path: files.get(path) or knowledge.as_read.get(path) for path in ledger if path in knowledge.notes}
+    changed = {path: text for path, text in texts.items() if text != read_last_written(home, path)}
+    return changed | dict.fromkeys(known.keys() - ledger.keys())
+
+
 def _ledger(knowledge: Knowledge, known: Json) -> Json:
-    ledger = {path: known[path] for path in knowledge.unreadable if path in known}
+    """What a note that cannot be read may hold stays listed where it was."""
+    unsure = ids_out_of_reach(knowledge, known)
+    ledger = {path: {name: facts[name] for name in facts if name in unsure} for path, facts in known.items()}
+    ledger = {path: facts for path, facts in ledger.items() if facts}
     for note, fact in knowledge.facts():
         spans = [[anchor.turn, anchor.start, anchor.end] for anchor in fact.anchors]
         ledger.setdefault(note.path, {})[fact.id] = [text_hash(fact.text), spans]
     return ledger
 
 
-def _back_up(home: Home, run: Run, texts: dict[str, str]) -> None:
+def back_up(home: Home, run: Run, texts: dict[str, str]) -> None:
     for path, text in texts.items():
         write_atomic(home.backups / f"{run.id:06}" / path, text)
     for folder in sorted(path for path in home.backups.glob("*") if path.name.isdecimal())[:-BACKUPS_KEPT]:

@@ -7,6 +7,8 @@ from core.notes.note import Note
 
 def fold_note(knowledge: Knowledge, note: Note, target: Note) -> None:
     """Whatever the user typed goes along. A target that is new, with the same title, takes the whole layout."""
+    for fact_id in list(note.doubles):
+        note.remove(fact_id)
     is_a_move, layout = target.is_empty and target.title == note.title, list(note.body)
     for fact in list(note.facts.values()):
         knowledge.put(fact, target, unescape(note.section_of(fact.id)))

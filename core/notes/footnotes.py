@@ -19,13 +19,14 @@ _RECEIPT = re.compile(
 _RECEIPT_START = re.compile(r"\s*(?:user|assistant|pasted|document), (?:undated|\d{4}-\S+),")
 _RECEIPT_END = re.compile(r'["”] <!-- [^<>]*-->')
 _SPAN = re.compile(r"(\d{1,12})-(\d{1,12})")
-_UNSAFE = re.compile(r"[^\w.:@/,+-]|(?<=-)-|(?<![^\W_])_|_(?![^\W_])")
+_UNSAFE = re.compile(r"[^\w.:@/,+~-]|(?<=-)-|(?<=~)~|(?<![^\W_])_|_(?![^\W_])")
 
 
-def render(fact: Fact) -> list[str]:
+def render(fact: Fact, words: str) -> list[str]:
+    """`words` are those of its bullet, by which an edit is noticed."""
     about = {
         "kind": fact.kind,
-        "hash": text_hash(fact.text),
+        "hash": text_hash(words),
         "by": "" if fact.by == "model" else fact.by,
         "topic": fact.topic,
         "section": fact.section,

@@ -5,7 +5,8 @@ import re
 
 from core.errors import BadNote
 
-OURS = ("format", "title", "project", "updated", "keywords", "sources", "conflicts")
+REVISION = "mem-revision"
+OURS = ("format", "title", "project", "updated", "keywords", "sources", "conflicts", REVISION)
 
 _KEY = re.compile(r"([A-Za-z_][\w-]*):(?:\s|$)")
 _PLAIN = re.compile(r"[^\W\d_][\w./-]*(?:(?::| |, )[\w./-]+)*")
@@ -19,9 +20,11 @@ def split(lines: list[str]) -> tuple[dict[str, list[str]], list[str], list[str]]
     """(our keys with their lines, the user's frontmatter lines, the body)."""
     start = next((index for index, line in enumerate(lines) if line.strip()), 0)
     if not lines or lines[start].rstrip() != "---":
+        if any(re.match(r"format: \d+\s*$|sources:(?: \[\])?\s*$", line) for line in _up_to_a_rule(lines, start)):
+            raise BadNote("its frontmatter does not open with a `---` line at the top of the file")
         return {}, [], lines
     end = next((index for index in range(start + 1, len(lines)) if lines[index].rstrip() == "---"), None)
-    if end is None:
+    if end is None or _holds_a_fact(lines[start:end], lines[end:]):
         raise BadNote("its frontmatter has no closing `---` line")
     first = next((line for line in lines[start + 1 : end] if line.strip() and not line.lstrip().startswith("#")), "")
     if first.startswith((" ", "\t", "-")):  # Written back after our keys, it would become part of the last one.
@@ -39,6 +42,19 @@ def split(lines: list[str]) -> tuple[dict[str, list[str]], list[str], list[str]]
             current = theirs if line[:1] not in ("", " ", "\t", "-") else current
             current.append(line)
     return ours, theirs, lines[end + 1 :]
+
+
+def _holds_a_fact(head: list[str], rest: list[str]) -> bool:
+    """Then the `---` that seems to close the frontmatter is a rule further down."""
+    cited = (re.search(r" (\[\^\w{8}\])\s*$", line) for line in head if "[^" in line)
+    marks = {f"{found[1]}:" for found in cited if found}
+    return bool(marks) and any(line[:12] in marks for line in rest)
+
+
+def _up_to_a_rule(lines: list[str], start: int) -> list[str]:
+    """The lines that would be frontmatter, but for a lost `---` or something typed above it."""
+    rules = [index for index, line in enumerate(lines) if line.rstrip() == "---"][:2]
+    return lines[start : rules[-1]] if rules and "```" not in "".join(lines[: rules[-1]]) else []
 
 
 def scalar(lines: list[str]) -> str:

@@ -1,22 +1,17 @@
 """All the notes, in memory. Changes stay here until they are promoted."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from core import clock
-from core.errors import BadNote, MemError
-from core.files import decode
-from core.notes.listing import note_paths
+from core.errors import MemError
+from core.notes.markdown import unescape
 from core.notes.note import UNFILED, Note
-from core.notes.parse import as_edited, parse_note
-from core.projects import scope_of
-from core.text import digest, text_hash
+from core.notes.shelf import read_note_text as read_note_text
+from core.notes.snapshot import Snapshot
 from core.tombstones import Tombstone, Tombstones
 from core.types import Fact
-
-_last_parsed: dict[str, tuple[str, Note]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,58 +24,24 @@ class Change:
     path_after: str | None
 
 
-class Knowledge:
-    def __init__(self, root: Path, scopes: Iterable[str] | None = None) -> None:
-        """Reads every note, or only those of some scopes. Hand edits show at once, dated now."""
-        self.root = root
-        self.notes: dict[str, Note] = {}
-        self.unreadable: dict[str, str] = {}  # Path to cause. These are reported and left alone.
-        self.as_read: dict[str, str] = {}
-        self.touched: set[str] = set()
+class Knowledge(Snapshot):
+    def __init__(self, root: Path, scopes: Iterable[str] | None = None, to_write: bool = False) -> None:
+        super().__init__(root, scopes, to_write)
         self.new_tombstones: list[Tombstone] = []
-        self._home_of: dict[str, str] = {}
+        self.lifted: list[Tombstone] = []
         self._before: dict[str, tuple[Fact | None, str | None]] = {}
-        now = clock.now()
-        for path in note_paths(root, scopes):
-            try:
-                self.as_read[path] = read_note_text(root / path)
-                self.notes[path] = _parsed(path, self.as_read[path], now)
-            except (BadNote, OSError) as error:
-                self.unreadable[path] = getattr(error, "strerror", None) or str(error)
-        self._link(now)
 
     @cached_property
     def tombstones(self) -> Tombstones:
         return Tombstones(self.root)
-
-    def fact(self, fact_id: str) -> Fact | None:
-        return self.notes[self._home_of[fact_id]].facts[fact_id] if fact_id in self._home_of else None
-
-    def note_of(self, fact_id: str) -> Note:
-        return self.notes[self._home_of[fact_id]]
-
-    def notes_in(self, scope: str) -> list[Note]:
-        return [self.notes[path] for path in sorted(self.notes) if path.startswith(scope + "/")]
-
-    def facts(self, scope: str | None = None) -> Iterator[tuple[Note, Fact]]:
-        for note in self.notes_in(scope) if scope else [self.notes[path] for path in sorted(self.notes)]:
-            yield from ((note, fact) for fact in list(note.facts.values()))
-
-    def scopes(self) -> dict[str, str | None]:
-        """Each scope that has notes, and its project."""
-        found: dict[str, str | None] = {}
-        for _, note in sorted(self.notes.items()):
-            # A note that the user brought over from another scope still names the project that it came from.
-            named = note.project if note.scope.startswith("projects/") else None
-            at_home = named and scope_of(named) == note.scope
-            found[note.scope] = named if at_home else found.get(note.scope) or named
-        return found
 
     def open_note(self, scope: str, topic: str, project: str | None, title: str = "") -> Note:
         """The note, created if need be, and marked as changed."""
         path = f"{scope}/{topic}.md"
         if path in self.unreadable:
             raise MemError(f"{self.root / path} cannot be changed: {self.unreadable[path]}.")
+        if path in self.copies:
+            self.notes[path] = self.copies.pop(path)
         if path not in self.notes:
             title = title or ("Unfiled" if topic == UNFILED else title_of(topic))
             self.notes[path] = Note.new(path, title, project if scope.startswith("projects/") else None)
@@ -91,21 +52,42 @@ class Knowledge:
         """Replace a fact where it is, or place it in a note, taking it out of any other."""
         note = note or self.note_of(fact.id)
         self._remember(fact.id)
+        before = self.fact(fact.id)
         if self._home_of.get(fact.id, note.path) != note.path:
-            self.remove(fact.id)
+            self._take_out(fact.id)
         note.put(fact, section)
         self._home_of[fact.id] = note.path
         self.touched.add(note.path)
+        if before and (before.text, before.live, before.receipts) != (fact.text, fact.live, fact.receipts):
+            self._update_doubles(fact.id)
 
     def remove(self, fact_id: str) -> None:
         self._remember(fact_id)
-        path = self._home_of.pop(fact_id)
-        self.notes[path].remove(fact_id)
-        self.touched.add(path)
+        self._take_out(fact_id)
+        self._update_doubles(fact_id)
+
+    def rehome(self, copy: Note, target: Note) -> None:
+        """Give a copy's own facts to another note. They stay in the copy as doubles."""
+        for fact, section in [(fact, copy.section_of(fact.id)) for fact in copy.facts.values()]:
+            self._remember(fact.id)
+            self._make_double(copy, fact)
+            del self._home_of[fact.id]
+            self.put(fact, target, unescape(section))
+        self._make_copy(copy)
+
+    def start_run(self, missing: Iterable[tuple[str, Fact]]) -> None:
+        """From here on, `changes` are the loss of these facts from these notes, and whatever follows."""
+        self._before = {fact.id: (fact, path) for path, fact in missing}
 
     def add_tombstone(self, tombstone: Tombstone) -> None:
         self.tombstones.add(tombstone)
         self.new_tombstones.append(tombstone)
+
+    def lift_tombstone(self, fact_id: str) -> None:
+        """Take a deletion back. Forgetting is for good."""
+        if (stone := self.tombstones.by_id.get(fact_id)) and stone.why == "deleted":
+            self.tombstones.remove(fact_id)
+            self.lifted.append(stone)
 
     def changes(self) -> list[Change]:
         """Since the notes were read or last promoted."""
@@ -117,66 +99,44 @@ class Knowledge:
 
     def rendered(self) -> dict[str, str | None]:
         """The new text of each file that differs from the disk. None deletes a note that has nothing left in it."""
-        files: dict[str, str | None] = {stone.path: stone.render() for stone in self.new_tombstones}
-        for path in sorted(self.touched):
-            text = None if self.notes[path].is_empty else self.notes[path].render()
+        files: dict[str, str | None] = {stone.path: None for stone in self.lifted}
+        files.update({stone.path: stone.render() for stone in self.new_tombstones})
+        for path in sorted(self.touched | self._changed_copies):
+            note = self.notes.get(path) or self.copies[path]
+            text = None if note.is_empty else note.render()
             if text != self.as_read.get(path):
                 files[path] = text
         return files
 
     def mark_saved(self, files: dict[str, str | None]) -> None:
-        for path in self.touched:
-            if self.notes[path].is_empty:
-                del self.notes[path]
+        for path in self.touched | self._changed_copies:
+            held = self.notes if path in self.notes else self.copies
+            if held[path].is_empty:
+                del held[path]
                 self.as_read.pop(path, None)
             elif text := files.get(path):
                 self.as_read[path] = text
-        self.touched, self.new_tombstones, self._before = set(), [], {}
+        self.touched, self.new_tombstones, self.lifted, self._before = set(), [], [], {}
+        self._changed_copies = set()
 
     def _remember(self, fact_id: str) -> None:
         self._before.setdefault(fact_id, (self.fact(fact_id), self._home_of.get(fact_id)))
 
-    def _link(self, now: str) -> None:
-        """Give each id one home, and reunite a bullet that the user moved with the footnote that stayed behind."""
-        orphans = {fact_id: pair for note in self.notes.values() for fact_id, pair in note.orphans.items()}
-        for note in sorted(self.notes.values(), key=lambda note: bool(note.edited)):
-            if note.edited or note.orphans:
-                self.touched.add(note.path)
-            for fact_id, fact in list(note.facts.items()):
-                if fact_id in self._home_of:
-                    self._copied(note, fact)
-                    continue
-                if fact_id in note.edited and fact_id in orphans:
-                    moved, hashed = orphans[fact_id]
-                    same = hashed == text_hash(fact.text)
-                    note.facts[fact_id] = replace(moved, text=fact.text) if same else as_edited(moved, fact.text, now)
-                self._home_of[fact_id] = note.path
+    def _take_out(self, fact_id: str) -> None:
+        path = self._home_of.pop(fact_id)
+        self.notes[path].remove(fact_id)
+        self.touched.add(path)
 
-    def _copied(self, note: Note, fact: Fact) -> None:
-        """A second bullet with one id: the user's own fact if it differs in words or scope, else a mere double."""
-        first = self.note_of(fact.id)
-        section = note.section_of(fact.id)
-        note.remove(fact.id)
-        self.touched.add(note.path)
-        if first.facts[fact.id].text != fact.text or first.scope != note.scope:
-            copy = replace(fact, id=digest(note.path, fact.id))
-            note.put(copy, section)
-            self._home_of[copy.id] = note.path
-
-
-def _parsed(path: str, text: str, now: str) -> Note:
-    """A run reads the notes several times, but parses each text once. A hand edit is dated anew each time."""
-    seen, note = _last_parsed.get(path, (None, None))
-    if note is None or seen != text or note.edited:
-        note = parse_note(path, text, now)
-        _last_parsed[path] = (text, note)
-    return note.copy()
+    def _update_doubles(self, fact_id: str) -> None:
+        """Or a copy would one day bring back what has been replaced or taken out."""
+        fact = self.fact(fact_id)
+        for note in (note for note in self._doubled.get(fact_id, ()) if fact_id in note.doubles):
+            if fact and fact.live == note.doubles[fact_id].live:
+                note.doubles[fact_id] = fact
+            else:
+                note.remove(fact_id)
+            (self._changed_copies if note.path in self.copies else self.touched).add(note.path)
 
 
 def title_of(topic: str) -> str:
     return topic.rsplit("/", 1)[-1].replace("-", " ").capitalize()
-
-
-def read_note_text(path: Path) -> str:
-    data = path.read_bytes()
-    return ("\ufeff" if data.startswith(b"\xef\xbb\xbf") else "") + decode(data)

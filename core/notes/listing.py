@@ -8,21 +8,31 @@ from pathlib import Path
 from core.errors import MemError
 from core.projects import GENERAL, USER
 
+_FOLDERS = (USER, GENERAL, "projects")
+
 
 def note_paths(root: Path, scopes: Iterable[str] | None = None) -> list[str]:
     """A folder that cannot be listed is an error, so that it is never taken for a deletion."""
     problems: list[str] = []
-    paths = sorted(path for path, _ in note_entries(root, problems, scopes))
+    paths = sorted(path for path, _ in note_entries(root, problems, _FOLDERS if scopes is None else scopes))
     if problems:
         raise MemError(problems[0])
     return paths
 
 
+def is_in_a_scope(path: str) -> bool:
+    top, *rest = path.split("/")
+    return top in _FOLDERS and len(rest) > (top == "projects")
+
+
 def note_entries(
     root: Path, problems: list[str], scopes: Iterable[str] | None = None
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Each note's path and its entry, which is good until the next is asked for. Links are followed, once each."""
-    pending, seen = [*((USER, GENERAL, "projects") if scopes is None else scopes)][::-1], set()
+    """Each path and its entry, which is good until the next is asked for. Links are followed, once each.
+
+    Without `scopes` these are all the markdown files, since a note may have been moved out of its scope.
+    """
+    pending, seen = [*((*_FOLDERS, "") if scopes is None else scopes)][::-1], set()
     while pending:
         folder, below = pending.pop(), []
         try:
@@ -31,14 +41,15 @@ def note_entries(
                     continue
                 seen.add(identity)
                 for entry in entries:
-                    if (name := entry.name)[0] == ".":
+                    path = f"{folder}/{entry.name}" if folder else entry.name
+                    if entry.name[0] == "." or path == "index.md":
                         continue
                     if entry.is_dir():
-                        below.append(f"{folder}/{name}")
+                        below.append(path)
+                    elif path.endswith(".md"):
+                        yield path, entry
                     elif folder == "projects":
-                        problems += _broken_link(root / folder / name)
-                    elif name.endswith(".md"):
-                        yield f"{folder}/{name}", entry
+                        problems += _broken_link(root / path)
         except FileNotFoundError:
             problems += _broken_link(root / folder)
         except OSError as error:

@@ -11,6 +11,7 @@ from engine.correct.review import decide, disputed_pairs, operations_for
 from engine.correct.undo import run_numbered
 from engine.recall.search.names import fact_named
 from engine.store import edits
+from engine.store.deletions import held_deletions
 from engine.store.staging import knowledge_with_staged
 from engine.store.workspace import Workspace
 
@@ -59,6 +60,8 @@ def _resolved(workspace: Workspace, knowledge: Knowledge, winners: list[Fact]) -
 
 
 def _waiting_fact(workspace: Workspace, name: str) -> str:
+    if any(operations_for(run, name) for run in held_deletions(workspace.runs)):
+        return name
     try:
         fact = fact_named(knowledge_with_staged(workspace), name)
     except MemError:

@@ -7,11 +7,13 @@ from dataclasses import replace
 from core.atoms import Fate
 from core.home import Home
 from core.notes.knowledge import Change, Knowledge
+from core.promotion import DELETE
 from core.runs import Operation, Run, Runs, run_to_json
 from core.standing import last_said
 from core.types import Fact
-from engine.correct.undo import hold_in_place
+from engine.correct.undo import hold_in_place, undo
 from engine.store.apply.operations import apply
+from engine.store.deletions import apply_deletions
 from engine.store.staging import RunReport, promote_run, stage
 from engine.store.workspace import Workspace
 
@@ -19,8 +21,9 @@ from engine.store.workspace import Workspace
 def staged_changes(home: Home) -> Iterator[tuple[Run, list[Change]]]:
     """What each staged run would do to the notes as they are now, after those before it. It takes no lock."""
     staged = Runs(home).staged()
-    knowledge = Knowledge(home.knowledge, None if staged else ())
+    knowledge = Knowledge(home.knowledge, None if staged else (), to_write=True)
     for run in staged:
+        apply_deletions(knowledge, run)
         apply(knowledge, run.operations, home.config["merge.newNoteThreshold"])
         yield run, knowledge.changes()
         knowledge.mark_saved({})
@@ -53,9 +56,11 @@ def decide(workspace: Workspace, run: Run, accept: bool, part: list[Operation] |
     else:
         described = [op for op in rest if op.op == "describe" and accept]
         decided = workspace.runs.new(run.kind, [*(part or ()), *described])
-    if accept:
+    if accept or run.kind == DELETE:
         promote_run(workspace, decided, RunReport())
-    else:
+    if not accept and run.kind == DELETE:  # The facts are out of the notes already, and only an undo puts them back.
+        decided = undo(workspace, decided).run
+    elif not accept:
         _reject(workspace, decided)
     if not is_whole:
         shutil.rmtree(workspace.runs.folder(run.id) / "notes", ignore_errors=True)

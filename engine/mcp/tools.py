@@ -11,6 +11,7 @@ from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
+from core.packages import package_at
 from core.projects import GENERAL, Projects
 from core.text import clean, count, shorten
 from engine.correct.placing import place_at
@@ -60,12 +61,11 @@ class Tools:
             lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(n.summary, 200)}" for n in notes if n.live]
             return _fenced(lines) if lines else "There are no notes for this project yet."
         # Another project's note is read only by its whole path, as a search of all projects gives it.
-        paths = [path for path in note_paths(self._home.knowledge) if scope_of_path(path) in scopes or path in note]
+        others = {scope_of_path(path) for path in note_paths(self._home.knowledge) if path in note} - set(scopes)
+        knowledge = Knowledge(self._home.knowledge, [*scopes, *others])
+        paths = [path for path in knowledge.paths() if scope_of_path(path) not in others or path in note]
         path = note_named(paths, note, scopes)
-        knowledge = Knowledge(self._home.knowledge, [scope_of_path(path)])
-        if path not in knowledge.notes:
-            raise MemError(f"{path} cannot be read: {knowledge.unreadable[path]}.")
-        return _fenced(reading.note_record(knowledge.notes[path])["text"].split("\n"))
+        return _fenced(reading.read_note(knowledge, path)["text"].split("\n"))
 
     def why(self, id: str) -> str:
         with Evidence(self._home) as evidence:
@@ -86,7 +86,7 @@ class Tools:
     def remember(self, text: str, kind: str | None = None) -> str:
         with changing(self._home, Progress()) as workspace:
             scope, project = place_at(workspace, self._folder, GENERAL)  # Only the user speaks for every project.
-            said = Statement(text, scope, project, kind, self.client)
+            said = Statement(text, scope, project, kind, self.client, package=package_at(self._folder))
             fact, run = remember(workspace, workspace.reconcile_notes(), said)
         if run.status == "staged":
             return f"Staged as run {run.id}. It waits for the user's review."
@@ -104,7 +104,7 @@ class Tools:
 
     def _filters(self, all_projects: bool = False, since: str | None = None) -> Filters:
         scopes = None if all_projects else places.seen_from(places.scope_at(self._home, self._folder))
-        return Filters(scopes, since=places.time_bound(since))
+        return Filters(scopes, since=places.time_bound(since), package=package_at(self._folder))
 
 
 def _fenced(lines: Iterable[str]) -> str:

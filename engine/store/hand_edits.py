@@ -2,21 +2,19 @@
 
 from dataclasses import replace
 
-from core import clock
 from core.errors import MemError
 from core.files import Json
 from core.home import Home
 from core.notes import marks
+from core.notes.copies import is_a_conflict_copy
+from core.notes.folding import fold_note
 from core.notes.index import INDEX
 from core.notes.knowledge import Knowledge
-from core.notes.listing import note_paths
-from core.notes.note import UNFILED, scope_of_path
-from core.tombstones import Tombstone
-from core.types import Anchor
+from core.notes.note import UNFILED
 
 
 def notes_are_missing(home: Home, ledger: Json) -> bool:
-    return bool(ledger) and not (home.knowledge / INDEX).exists() and not note_paths(home.knowledge)
+    return bool(ledger) and not (home.knowledge / INDEX).exists() and not Knowledge(home.knowledge).as_read
 
 
 def require_notes(home: Home, ledger: Json) -> None:
@@ -28,26 +26,32 @@ def require_notes(home: Home, ledger: Json) -> None:
         )
 
 
-def record_deletions(knowledge: Knowledge, ledger: Json) -> None:
-    """A fact that we wrote, and that no note holds now, gets a tombstone."""
-    gone = {
-        fact_id: (path, hashed, tuple(Anchor(*span) for span in spans))
-        for path, facts in ledger.items()
-        if path not in knowledge.unreadable
-        for fact_id, (hashed, spans) in facts.items()
-        if not knowledge.fact(fact_id)
-    }
-    for note in knowledge.notes.values():
-        left = ((fact, hashed) for fact, hashed in note.orphans.values() if not knowledge.fact(fact.id))
-        gone.update({fact.id: (note.path, hashed, tuple(fact.anchors)) for fact, hashed in left})
-    for fact_id, (path, hashed, anchors) in gone.items():
-        if fact_id not in knowledge.tombstones.by_id:
-            knowledge.add_tombstone(Tombstone(fact_id, "deleted", clock.now(), hashed, scope_of_path(path), anchors))
-    for _, fact in knowledge.facts():
-        # Deleting one side of a dispute settles it. The other side may also be in a note that cannot be read.
-        standing = tuple(other for other in fact.disputes if other not in knowledge.tombstones.by_id)
-        if standing != fact.disputes:
-            knowledge.put(replace(fact, disputes=standing))
+def lift_tombstones(knowledge: Knowledge) -> None:
+    """A deleted fact that stands again, as when the user has typed it anew, is deleted no more."""
+    for fact_id in [name for name in knowledge.tombstones.by_id if knowledge.fact(name)]:
+        knowledge.lift_tombstone(fact_id)
+
+
+def bring_home(knowledge: Knowledge) -> dict[str, str]:
+    """Move notes that lie outside their scope back into it, where sync finds them. Returns where each went."""
+    moved = {}
+    for note in [note for note in knowledge.notes.values() if note.belongs_to]:
+        if f"{note.scope}/{note.topic}.md" not in knowledge.unreadable and not note.is_empty:
+            target = knowledge.open_note(note.scope, note.topic, note.project, note.title)
+            if note.doubles:
+                knowledge.rehome(note, target)
+            else:
+                fold_note(knowledge, note, target)
+                moved[note.path] = target.path
+    return moved
+
+
+def empty_conflict_copies(knowledge: Knowledge) -> None:
+    """What only a conflict copy holds goes to the original too, so that deleting the copy loses nothing."""
+    for note in [note for note in knowledge.notes.values() if "conflict" in note.path.lower()]:
+        originals = [other for other in knowledge.notes.values() if is_a_conflict_copy(note, other)]
+        if originals:
+            knowledge.rehome(note, min(originals, key=lambda other: len(other.path)))
 
 
 def record_moves(knowledge: Knowledge, ledger: Json) -> None:

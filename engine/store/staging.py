@@ -1,6 +1,8 @@
 """Stages a run for review, or promotes it into the notes."""
 
+import contextlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.atoms import Fate
@@ -9,9 +11,8 @@ from core.notes.knowledge import Knowledge
 from core.notes.note import scope_of_path
 from core.runs import Run
 from engine.store.apply.operations import apply
+from engine.store.deletions import apply_deletions, is_unusual
 from engine.store.workspace import Workspace
-
-UNUSUAL = ((10, 0.3), (4, 0.75))  # A run waits for review if it retires more than such a count and share of a scope.
 
 
 @dataclass
@@ -26,14 +27,16 @@ class RunReport:
 
 
 def stage(workspace: Workspace, run: Run, report: RunReport) -> None:
-    knowledge = knowledge_with_staged(workspace)
+    with _keeping_a_number(workspace, run):
+        knowledge = knowledge_with_staged(workspace)
     _apply(workspace, knowledge, run, report)
     workspace.runs.stage(run, knowledge.rendered())
 
 
 def promote_run(workspace: Workspace, run: Run, report: RunReport, guarded: bool = False) -> None:
     """Applies the run to the notes as they are now, however they have changed since it was proposed."""
-    knowledge = workspace.reconcile_notes()
+    with _keeping_a_number(workspace, run):
+        knowledge = workspace.reconcile_notes()
     _mark_latecomers(workspace, knowledge, run)
     live = Counter(note.scope for note, fact in knowledge.facts() if fact.live)
     _apply(workspace, knowledge, run, report)
@@ -52,6 +55,15 @@ def knowledge_with_staged(workspace: Workspace) -> Knowledge:
     return knowledge
 
 
+@contextlib.contextmanager
+def _keeping_a_number(workspace: Workspace, run: Run) -> Iterator[None]:
+    """A deletion that is found on the way is a run too, and may take the number that this one was given."""
+    is_new = run.id not in workspace.runs.ids()
+    yield
+    if is_new and run.id in workspace.runs.ids():
+        run.id = workspace.runs.new(run.kind, []).id
+
+
 def _mark_latecomers(workspace: Workspace, knowledge: Knowledge, run: Run) -> None:
     """What was learned while a run waited has never met that run's facts, so the next merge compares them."""
     scopes = {op.scope for op in run.operations if op.atom and op.fact and not knowledge.fact(op.fact.id)}
@@ -67,6 +79,7 @@ def _mark_latecomers(workspace: Workspace, knowledge: Knowledge, run: Run) -> No
 def _apply(workspace: Workspace, knowledge: Knowledge, run: Run, report: RunReport) -> None:
     before = {fact.id: fact.status for _, fact in knowledge.facts()}
     report.run = run
+    apply_deletions(knowledge, run)
     report.fates = apply(knowledge, run.operations, workspace.home.config["merge.newNoteThreshold"], run.id)
     became = Counter(fact.status for _, fact in knowledge.facts() if before.get(fact.id) != fact.status)
     report.superseded, report.disputed = became["superseded"], became["disputed"]
@@ -87,6 +100,6 @@ def _unusual(knowledge: Knowledge, run: Run, live: Counter[str]) -> str:
         elif after:
             dropped[scope] -= after.status == "current"
     for scope, number in (retired + +dropped).items():
-        if any(number > least and number > share * live[scope] for least, share in UNUSUAL):
+        if is_unusual(number, live[scope]):
             return f"it would retire or dispute {number} of the {live[scope]} facts in {scope}"
     return ""

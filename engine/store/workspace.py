@@ -7,12 +7,16 @@ from core.atoms import Atoms, Fate
 from core.evidence import Evidence
 from core.home import Home
 from core.notes.knowledge import Knowledge
+from core.notes.remarks import about_foreign_copies, about_held, about_unreadable
 from core.projects import Projects
 from core.promotion import promote, read_ledger
 from core.runs import Run, Runs
+from core.text import count
 from engine.progress import Progress
-from engine.store.editor_saves import catch_up_stale_saves, read_between_saves
-from engine.store.hand_edits import record_deletions, record_moves, require_notes
+from engine.store.deletions import record_deletions
+from engine.store.editor_saves import read_between_saves
+from engine.store.hand_edits import bring_home, empty_conflict_copies, lift_tombstones, record_moves, require_notes
+from engine.store.old_versions import Past, catch_up
 from engine.store.project_moves import follow_projects
 
 
@@ -30,14 +34,16 @@ class Workspace:
         ledger = read_ledger(self.home)
         require_notes(self.home, ledger)
         knowledge = read_between_saves(self.home, ledger)
-        for path, cause in knowledge.unreadable.items():
-            self.progress.warn(f"{self.home.knowledge / path} is left alone: {cause}.")
-        for path in catch_up_stale_saves(self.home, knowledge, ledger):
-            self.progress.warn(f"{self.home.knowledge / path} was saved from an older copy. Its newer facts are back.")
-        record_deletions(knowledge, ledger)
+        past = Past(self.home, ledger)
+        lift_tombstones(knowledge)
+        stale = catch_up(knowledge, past)
+        empty_conflict_copies(knowledge)
+        moved = bring_home(knowledge)
         record_moves(knowledge, ledger)
         follow_projects(knowledge, self.projects)
-        promote(self.home, knowledge, self.evidence.documents(), known=ledger)
+        run = record_deletions(self.home, knowledge, past)
+        promote(self.home, knowledge, self.evidence.documents(), run, known=ledger)
+        self._report(knowledge, stale, moved)
         return knowledge
 
     def promote(self, knowledge: Knowledge, run: Run | None = None, fates: Sequence[Fate] = ()) -> None:
@@ -48,3 +54,19 @@ class Workspace:
         run = self.runs.new(kind, []) if knowledge.changes() else None
         self.promote(knowledge, run)
         return run
+
+    def _report(self, knowledge: Knowledge, stale: list[str], moved: dict[str, str]) -> None:
+        root = knowledge.root
+        for message in (
+            *about_unreadable(knowledge),
+            *about_foreign_copies(knowledge),
+            *(f"{root / path} was saved from an older copy. Its newer facts are back." for path in stale),
+            *(f"{root / path} was outside its scope's folder, and is now {new}." for path, new in moved.items()),
+            *(
+                f"{root / path} held {count(len(ids), 'fact')} that you had deleted or forgotten, now left out. "
+                "`log` lists each deletion, and `undo` takes one back."
+                for path, ids in knowledge.buried.items()
+            ),
+            *about_held(self.home),
+        ):
+            self.progress.warn(message)

@@ -78,11 +78,11 @@ class Editors(Notes):
             self.delete_line(self.note, "Podman")
         self.assert_current(*FACTS, tombstones=1)
 
-    def test_putting_an_older_note_back_unchanged_is_a_deletion_too(self):
+    def test_putting_an_older_note_back_unchanged_deletes_nothing(self):
         earlier = self.note.read_bytes()
         self.news("The dev container is Podman.")
         self.note.write_bytes(earlier)
-        self.assert_current(*FACTS, tombstones=1)
+        self.assert_current(*FACTS, "The dev container is Podman.")
 
 
 class AfterACrash(Notes):

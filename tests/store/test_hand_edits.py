@@ -48,12 +48,12 @@ class Edits(WithANote):
             self.recompile(backend)
             self.assertEqual(self.texts(None), sorted([PORT.replace("8421", "9000"), EDITOR, SHELL]))
 
-    def test_a_correction_beats_older_history_and_yields_to_what_is_said_later(self):
+    def test_a_correction_beats_older_history_and_the_rules_can_only_dispute_it(self):
         self.edit(self.note, "port 8421", "port 9000")
         self.learn("The dev server runs on port 7000.")
         self.assertIn("The dev server runs on port 9000.", self.texts())
         self.learn("The dev server runs on port 6000.", "2099-01-01")
-        self.assertEqual([text for text in self.texts() if "port" in text], ["The dev server runs on port 6000."])
+        self.assertEqual(self.texts("disputed"), [f"The dev server runs on port {port}." for port in (6000, 9000)])
 
     def test_an_added_bullet_is_the_users_fact_and_a_link_or_a_task_is_not(self):
         self.edit(self.note, "- The dev s", "- Never *ever* deploy on Fridays.\n- [[Link]]\n- [ ] Call Bo\n- The dev s")

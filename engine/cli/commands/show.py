@@ -2,12 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from core.errors import MemError
 from core.home import Home
 from core.notes.index import scope_title
 from core.notes.knowledge import Knowledge
-from core.notes.listing import note_paths
-from core.notes.note import scope_of_path
 from core.text import count, shorten
 from engine.cli.output import columns, complain, emit, say
 from engine.cli.prose import say_markdown
@@ -24,11 +21,8 @@ def run(home: Home, args: Namespace) -> int:
     if args.note is None:
         return _list_notes(Knowledge(home.knowledge), args.json)
     scopes = places.seen_from(places.scope_at(home, places.absolute(args.cwd)))
-    path = note_named(note_paths(home.knowledge), args.note, scopes)
-    knowledge = Knowledge(home.knowledge, [scope_of_path(path)])
-    if path not in knowledge.notes:
-        raise MemError(f"{home.knowledge / path} cannot be read: {knowledge.unreadable[path]}.")
-    record = reading.note_record(knowledge.notes[path])
+    knowledge = Knowledge(home.knowledge)
+    record = reading.read_note(knowledge, note_named(knowledge.paths(), args.note, scopes))
     emit(record) if args.json else say_markdown(record["text"])
     return 0
 

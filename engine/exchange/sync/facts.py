@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from core.notes import marks
+from core.notes.body import EDIT_SESSION
 from core.notes.note import UNFILED, Bullet
-from core.notes.parse import EDIT_SESSION
 from core.projects import USER
 from core.standing import last_said
 from core.types import Fact, Receipt

@@ -9,6 +9,7 @@ from core.notes.knowledge import Change, Knowledge
 from core.notes.lineage import chain_from, dispute, successor, united
 from core.notes.markdown import unescape
 from core.notes.note import UNFILED, Bullet, Note, scope_of_path
+from core.notes.packages import package_of
 from core.projects import USER
 from core.text import text_hash
 from engine.exchange.sync import tombstones
@@ -162,8 +163,9 @@ def _fork_double_edits(base: NotesVersion, ours: NotesVersion, theirs: NotesVers
 def _join_twins(facts: Facts, only_ours: set[str], only_theirs: set[str]) -> None:
     """The same words learned on both machines are one fact. Ours gives way, since no other machine knows its id."""
 
-    def words(placed: Placed) -> tuple[str, str]:
-        return scope_of_path(placed.path), text_hash(placed.fact.text)
+    def words(placed: Placed) -> tuple[str, str, str]:
+        scope = scope_of_path(placed.path)
+        return scope, package_of(placed.fact, scope), text_hash(placed.fact.text)
 
     theirs = {words(facts[name]): name for name in sorted(only_theirs) if facts[name].fact.live}
     became = {}

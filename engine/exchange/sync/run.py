@@ -21,6 +21,7 @@ from engine.exchange.sync.store import MARKER, Files, NotesVersion, Refused
 from engine.exchange.sync.typed_secrets import refuse_secrets
 from engine.health import sync_state, update_sync_state
 from engine.progress import Progress
+from engine.store.deletions import held_deletions
 from engine.store.forgetting.erase import finish_forgetting
 from engine.store.hand_edits import require_notes
 from engine.store.opening import open_workspace
@@ -177,6 +178,8 @@ class Sync:
         knowledge = workspace.reconcile_notes()
         for path, cause in knowledge.unreadable.items():  # Leaving it out would read as its deletion.
             raise MemError(f"{knowledge.root / path} cannot be read: {cause}. Fix it, then sync again.")
+        for run in held_deletions(workspace.runs):
+            raise MemError(f"Run {run.id} waits, since {run.held}. Decide it with `review`, then sync again.")
         if not self._allow_secrets:
             refuse_secrets(knowledge, *(self._repository.files(c) for c in (self._repository.head(), merged) if c))
         return knowledge

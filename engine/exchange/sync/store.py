@@ -10,9 +10,9 @@ from pathlib import Path
 from core.errors import BadNote, MemError
 from core.files import decode, parse_line
 from core.notes.index import INDEX
-from core.notes.knowledge import Knowledge, read_note_text
+from core.notes.knowledge import Knowledge
 from core.notes.listing import note_paths
-from core.notes.note import FORMAT, Bullet, Note
+from core.notes.note import FORMAT, Note, renamed
 from core.notes.parse import parse_note
 from core.text import shorten
 from core.tombstones import FOLDER, Tombstone, parse_tombstone
@@ -48,8 +48,9 @@ def travels(path: str) -> bool:
 
 
 def local_files(knowledge: Knowledge) -> Files:
-    """As they were read or last promoted. A note with only a title stays at home, like the index."""
-    files = {path: knowledge.as_read[path] for path, note in knowledge.notes.items() if not note.is_empty}
+    """As they were read or last promoted. A mere copy stays at home, as does a note with only a title."""
+    notes = (note for note in knowledge.notes.values() if not (note.is_empty or note.belongs_to))
+    files = {note.path: knowledge.as_read[note.path] for note in notes}
     for path in (knowledge.root / FOLDER).glob("*.json"):
         if is_stone(name := f"{FOLDER}/{path.name}"):
             files[name] = decode(path.read_bytes())
@@ -61,7 +62,7 @@ def local_files(knowledge: Knowledge) -> Files:
 
 
 def is_as_read(knowledge: Knowledge) -> bool:
-    return knowledge.as_read == {path: read_note_text(knowledge.root / path) for path in note_paths(knowledge.root)}
+    return knowledge.as_read == Knowledge(knowledge.root, to_write=True).as_read
 
 
 def read_files(git: Git, entries: Iterable[Entry]) -> Files:
@@ -161,9 +162,7 @@ class NotesVersion(Knowledge):
                     self.stones[stone.path], self.files[stone.path] = stone, stone.render()
 
     def rename(self, old_id: str, new_id: str) -> None:
-        """The bullet keeps its place and its markup."""
         note = self.note_of(old_id)
-        note.facts[new_id] = replace(note.facts.pop(old_id), id=new_id)
-        for body in (note.body, self._bodies[note.path]):
-            body[:] = [replace(x, id=new_id) if isinstance(x, Bullet) and x.id == old_id else x for x in body]
+        note.rename(old_id, new_id)
+        self._bodies[note.path] = renamed(self._bodies[note.path], old_id, new_id)
         self._home_of[new_id] = self._home_of.pop(old_id)

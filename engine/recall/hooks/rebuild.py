@@ -107,6 +107,8 @@ def _build(home: Home, request: Json, latest: dict[str, str]) -> str:
     if is_enabled(home, agent) and not Projects(home).excludes(cwd):
         injection = build(home, cwd, [*map(Path, request["instruction_files"])])
         output = _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection))
+    strays = (str(home.knowledge / path) for path in (injection.read if injection else ()))
+    watched.update({path: prebuilt.signature(path) for path in strays if path not in watched})
     if injection and len(watched) > prebuilt.WATCHED_AT_START:
         watched = {**{str(path): "" for path in [*sources, *_quoted(notes, injection)]}, **watched}
     entry = {
@@ -138,13 +140,14 @@ def _sources(home: Home, request: Json, project: str | None) -> tuple[list[Path]
     tombstones = home.knowledge / ".tombstones"
     sources = [
         *(Path(folder, "config.json") for folder in (home.root, plugin_data) if folder),
-        *map(home.file, (state_files.FORMAT, state_files.PROJECTS)),
+        *map(home.file, (state_files.FORMAT, state_files.PROJECTS, state_files.JOINS)),
         *health.files(home),
         Path(code, "core", "__init__.py"),
         *map(Path, request["instruction_files"]),
         *(folder / ".git" / "config" for folder in (Path(cwd), *Path(cwd).parents)),
         *scopes,
         tombstones,
+        *home.runs.glob("*/staged.json"),
         *sorted(tombstones.glob("*"))[:32],
     ]
     return sources, [path for scope in scopes for path in sorted(scope.rglob("*.md"))]
@@ -160,7 +163,7 @@ def _latest_sessions(home: Home) -> dict[str, str]:
     projects, latest = Projects(home), dict[str, str]()
     with Evidence(home) as evidence:
         for info in evidence.sessions():
-            if project := projects.resolve(info.cwd):
+            if info.cwd and (project := projects.of(info)):
                 latest[project] = max(latest.get(project, ""), f"{info.last or ''} {info.key} {info.turns}")
     return latest
 
@@ -173,7 +176,7 @@ def _notice(home: Home, agent: str, injection: Injection | None) -> str:
     where = f" for {project_name(injection.project)}" if injection and injection.project else ""
     loaded = f"Memory: loaded {' and '.join(parts)}{where}." if parts else "Memory: nothing for this folder yet."
     waiting = f"Some sessions are still queued: {_how(home, agent, 'refresh')}" if health.is_waiting(home) else ""
-    return shorten(f"{loaded} {health.outage(home) or waiting}", 600)
+    return shorten(f"{loaded} {' '.join(injection.problems if injection else ()) or waiting}", 600)
 
 
 def _how(home: Home, agent: str, action: str) -> str:

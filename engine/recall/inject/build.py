@@ -6,12 +6,15 @@ from pathlib import Path
 
 from core.evidence import Evidence
 from core.home import Home
-from core.notes import marks
+from core.notes import marks, remarks
 from core.notes.index import topics_in
 from core.notes.knowledge import Knowledge, title_of
 from core.notes.note import UNFILED, Note
+from core.notes.packages import package_of
+from core.packages import bearing, package_at
 from core.projects import GENERAL, USER, Projects, project_name, scope_of
 from core.repository import find_repository
+from core.set_aside import FACT, STEP, SetAside
 from core.standing import ONCE, STANDING, last_said, standing, statements, times_said
 from core.text import count
 from core.types import Fact
@@ -25,6 +28,7 @@ from engine.recall.inject.ranking import InstructionLines, score
 
 BUDGET = 9000  # Clients cut what a hook prints at 10,000.
 KEYWORDS_SHOWN = 5
+PROBLEMS_SHOWN = 3
 
 _CAVEAT = (
     "Dates are when last said; 3x means said in three sessions. The current request, the repository's instruction "
@@ -46,17 +50,20 @@ def build(home: Home, cwd: str | None, instruction_files: list[Path], form: str 
     projects = Projects(home)
     if projects.excludes(cwd):
         return None
-    project, scopes = _scopes(home, projects, cwd)
-    knowledge = Knowledge(home.knowledge, scopes)
-    items = _fact_items(knowledge, InstructionLines(instruction_files), LostFiles(cwd))
+    project, knowledge = _notes_for(home, projects, cwd)
+    aside = SetAside(home)
+    items = _fact_items(knowledge, InstructionLines(instruction_files), cwd, aside)
     items["notes"] = _note_items(home, knowledge)
-    items["last"] = _last_items(home, projects, project, knowledge)
-    warnings = [f"Warning: {message} Tell the user." for message in filter(None, [health.outage(home)])]
+    with aside.guard(STEP, "last session"):
+        items["last"] = _last_items(home, projects, project, knowledge)
+    problems = _problems(home, project, knowledge, aside)
+    warnings = [f"Warning: {message} Tell the user." for message in problems]
     if not (warnings or any(items.values())):
         return None
     sections = [Section(name, heading, share, items[name], name != "last") for name, heading, share in _SECTIONS]
     title = f"Memory: {project_name(project)}" if project else "Memory"
     injection = Injection(project, title, [f"{_span(knowledge)}{_CAVEAT}", *warnings], sections)
+    injection.problems, injection.read = problems, list(knowledge.as_read)
     _fit(injection, home, form)
     return injection
 
@@ -65,15 +72,27 @@ def render(injection: Injection, form: str) -> str:
     return injection.xml() if form == "xml" else injection.markdown()
 
 
-def _scopes(home: Home, projects: Projects, cwd: str | None) -> tuple[str | None, list[str]]:
+def _notes_for(home: Home, projects: Projects, cwd: str | None) -> tuple[str | None, Knowledge]:
     if cwd is None:
-        return None, [USER]
+        return None, Knowledge(home.knowledge, [USER])
     project = projects.resolve(cwd)
-    if (home.knowledge / scope_of(project)).is_dir() or find_repository(cwd):
-        return project, [scope_of(project), USER]
+    knowledge = Knowledge(home.knowledge, [scope := scope_of(project), USER])
+    if (home.knowledge / scope).is_dir() or knowledge.notes_in(scope) or find_repository(cwd):
+        return project, knowledge
     with Evidence(home) as evidence:
-        worked_here = any(projects.resolve(info.cwd) == project for info in evidence.sessions())
-    return (project, [USER]) if worked_here else (None, [GENERAL, USER])
+        worked_here = any(info.cwd and projects.of(info) == project for info in evidence.sessions())
+    if worked_here or remarks.about_held(home, [scope]):
+        return project, knowledge
+    return None, Knowledge(home.knowledge, [GENERAL, USER])
+
+
+def _problems(home: Home, project: str | None, knowledge: Knowledge, aside: SetAside) -> list[str]:
+    held = remarks.about_held(home, [scope_of(project), USER])
+    found = [*held, *remarks.about_unreadable(knowledge), *remarks.about_foreign_copies(knowledge)]
+    more = [f"`{home.command} status` lists more notes like these."] * (len(found) > PROBLEMS_SHOWN)
+    if left_out := sum(aside.holds(FACT, fact.id) for _, fact in knowledge.facts()):
+        more.append(f"A bug kept {count(left_out, 'fact')} out of this text; `status` names them.")
+    return [*filter(None, [health.outage(home)]), *found[:PROBLEMS_SHOWN], *more]
 
 
 def _fit(injection: Injection, home: Home, form: str) -> None:
@@ -92,17 +111,23 @@ def _fit(injection: Injection, home: Home, form: str) -> None:
         budget -= max(excess // 2, 50)
 
 
-def _fact_items(knowledge: Knowledge, instructions: InstructionLines, lost: LostFiles) -> dict[str, list[Item]]:
-    live = [(note, fact) for note, fact in knowledge.facts() if fact.live]
+def _fact_items(
+    knowledge: Knowledge, instructions: InstructionLines, cwd: str | None, aside: SetAside
+) -> dict[str, list[Item]]:
+    lost, here = LostFiles(cwd), package_at(cwd) if cwd else ""
+    live = [(note, fact) for note, fact in knowledge.facts() if fact.live and not note.only_leads_in(fact)]
     newest = max(filter(None, (last_said(fact) for _, fact in live)), default=None)
     items: dict[str, list[Item]] = defaultdict(list)
     for note, fact in live:
-        if fact.pinned or not instructions.covers(fact.text):
-            section = _section_for(fact)
-            group = _group(section, note, fact)
-            gone = note.scope != USER and bool(lost.named_in(fact.text))
-            labels = _labels(fact) + ", names a file that is gone" * gone
-            items[section].append(Item(f"{fact.text} ({labels})", group, fact.id, score(fact, newest, gone)))
+        with aside.guard(FACT, fact.id):
+            if fact.pinned or not instructions.covers(fact.text):
+                section = _section_for(fact)
+                group = _group(section, note, fact)
+                gone = note.scope != USER and bool(lost.named_in(fact.text))
+                package = package_of(fact, note.scope)
+                labels = _labels(fact) + f", said in {package}" * bool(package) + ", names a file that is gone" * gone
+                weight = score(fact, newest, gone, bearing(package, here))
+                items[section].append(Item(f"{fact.text} ({labels})", group, fact.id, weight))
     for found in items.values():
         found.sort(key=lambda item: (-item.score, item.id))
     return items
@@ -136,7 +161,8 @@ def _note_items(home: Home, knowledge: Knowledge) -> list[Item]:
         if note.live:
             words = topics_in(note) if note.topic == UNFILED else note.keywords
             about = ", ".join(words[:KEYWORDS_SHOWN]) or note.summary or note.title
-            items.append(Item(f"{note.topic}.md: {about}", f"In {_short(home.knowledge / note.scope)}{os.sep}"))
+            folder = home.knowledge / note.path.removesuffix(f"{note.topic}.md")
+            items.append(Item(f"{note.topic}.md: {about}", f"In {_short(folder)}{os.sep}"))
     return items
 
 
@@ -144,8 +170,9 @@ def _last_items(home: Home, projects: Projects, project: str | None, knowledge: 
     if not project:
         return []
     with Evidence(home) as evidence:
-        own = [info for info in evidence.sessions() if info.last and projects.resolve(info.cwd) == project]
-        info = max((info for info in own if not info.path), key=lambda info: info.last or "", default=None)
+        own = [info for info in evidence.sessions() if info.last and info.cwd and projects.of(info) == project]
+        own = [info for info in own if not (info.path or projects.excludes_session(info))]
+        info = max(own, key=lambda info: info.last or "", default=None)
         report = info and last_session(evidence, info, knowledge)
     return [Item(f"{(info.last or '')[:10]}. {report}")] if info and report else []
 

@@ -1,6 +1,6 @@
 """An injection, as markdown or XML."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 from core import sentinels
@@ -17,6 +17,8 @@ class Injection:
     preamble: list[str]
     sections: list[Section]
     footer: str = ""
+    problems: list[str] = field(default_factory=list)  # For the person too.
+    read: list[str] = field(default_factory=list)  # The notes that it was made from.
 
     def fit(self, budget: int) -> None:
         for section in self.sections:

@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable
 from stat import S_ISDIR
 
-VERSION = 2
+VERSION = 3
 POSITION_BITS = (
     24  # A row's id is its source's id and then its position, so the turns around one are the ids around it.
 )

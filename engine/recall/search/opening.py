@@ -36,7 +36,8 @@ def drop_index(home: Home) -> None:
 
 def note_stamps(home: Home) -> dict[str, str]:
     """People edit notes in place, so each one is looked at. `status` and `check` name a folder that cannot be."""
-    return {path: file_stamp(entry) for path, entry in note_entries(home.knowledge, problems=[])}
+    stamps = {path: file_stamp(entry) for path, entry in note_entries(home.knowledge, problems=[])}
+    return stamps | {".tombstones": file_stamp(f"{home.knowledge}/.tombstones")}
 
 
 def _run(home: Home, target: str, work: Callable[[Index], T], step: Step | None) -> T:
@@ -60,7 +61,11 @@ def _as_bytes(stamps: dict[str, str]) -> bytes:
 def _evidence_stamp(home: Home) -> str:
     """Each stored turn passes through the catalogue, and each new or replaced file changes its folder."""
     catalogue = home.file(state_files.CATALOGUE)
-    watched = [str(catalogue), f"{catalogue}-wal", str(home.file(state_files.PROJECTS))]
+    watched = [
+        str(catalogue),
+        f"{catalogue}-wal",
+        *(str(home.file(f)) for f in (state_files.PROJECTS, state_files.JOINS)),
+    ]
     with contextlib.suppress(OSError):
         watched += sorted(f"{home.evidence}/{name}" for name in os.listdir(home.evidence))
     return ascii([*map(file_stamp, watched), home.config["projects"]])

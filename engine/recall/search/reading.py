@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from core import clock
+from core.errors import MemError
 from core.evidence import Evidence, SessionInfo
 from core.files import Json
 from core.home import Home
+from core.notes.body import REFERENCE
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import chain_from, successor
-from core.notes.markdown import unescape
+from core.notes.markdown import commented, fenced, standing_part, unescape
 from core.notes.marks import author_of
 from core.notes.note import Bullet, Note, Summary
-from core.projects import Projects, project_of, scope_of
+from core.notes.packages import package_of
+from core.projects import Projects, scope_of
 from core.standing import last_said, order, user_statements
 from core.text import one_line, shorten
 from core.types import Fact, Receipt, Turn
@@ -26,7 +29,10 @@ AROUND = 300  # Characters of conversation on each side of a quote.
 
 def note_record(note: Note) -> Json:
     """`text` is the note as markdown, each bullet with its id and date in place of a footnote."""
-    lines = [_note_line(note, line) for line in note.body]
+    typed = [line if isinstance(line, str) else "" for line in note.body]
+    shown = zip(note.body, commented(typed), fenced(typed), strict=True)
+    found = (str(line) if is_code else _note_line(note, line) for line, hidden, is_code in shown if not hidden)
+    lines = [line for line in found if line is not None]
     facts = [{"id": fact.id, "text": fact.text, "kind": fact.kind, "status": fact.status} for fact in note.live]
     head = {"note": f"knowledge/{note.path}", "title": note.title, "scope": note.scope, "project": note.project}
     return {
@@ -36,6 +42,15 @@ def note_record(note: Note) -> Json:
         "facts": facts,
         "text": "\n".join(lines).strip(),
     }
+
+
+def read_note(knowledge: Knowledge, path: str) -> Json:
+    """Of a note that cannot be parsed, the sound facts, under a line that says so."""
+    note, cause = knowledge.notes.get(path) or knowledge.copies.get(path), knowledge.unreadable.get(path)
+    if not note:
+        raise MemError(f"{knowledge.root / path} cannot be read: {cause}.")
+    record = note_record(note)
+    return record | {"text": f"Some facts may be missing, since {cause}.\n\n{record['text']}"} if cause else record
 
 
 def why_record(knowledge: Knowledge, evidence: Evidence, given: str) -> Json:
@@ -84,12 +99,12 @@ def session_records(home: Home, evidence: Evidence, filters: Filters) -> Iterato
     """Latest first."""
     projects = Projects(home)
     for info in sorted(evidence.sessions(), key=lambda info: info.last or "", reverse=True):
-        project = project_of(info, projects)
+        project = projects.of(info)
         here = filters.scopes is None or scope_of(project) in filters.scopes
         dated = (info.last or "") >= (filters.since or "") and (
             not filters.until or (info.first or "~") < filters.until
         )
-        if here and dated and filters.agent in (None, info.agent) and not projects.excludes(info.cwd):
+        if here and dated and filters.agent in (None, info.agent) and not projects.excludes_session(info):
             yield session_record(evidence, info, project)
 
 
@@ -103,14 +118,22 @@ def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -
     return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about}
 
 
-def _note_line(note: Note, line: str | Bullet | Summary) -> str:
+def _note_line(note: Note, line: str | Bullet | Summary) -> str | None:
+    """None for a line that is commented out or struck through."""
     if isinstance(line, Bullet):
-        fact = note.facts[line.id]
+        fact = note.facts.get(line.id) or note.doubles[line.id]
         labels = [fact.id, (last_said(fact) or "undated")[:10], *["reported"] * (not user_statements(fact))]
         labels += [f"from teammate {author}"] if (author := author_of(fact)) else []
+        labels += [f"said in {package}"] if (package := package_of(fact, note.scope)) else []
         labels += ["disputed"] * bool(fact.disputes) + ["pinned"] * fact.pinned
-        return f"{line.lead}{fact.text} ({', '.join(labels)})"
-    return line.text if isinstance(line, Summary) else unescape(line) if line.startswith("#") else line
+        own = one_line(unescape(standing_part(line.typed))) if line.text == fact.text else fact.text
+        return f"{line.lead}{own} ({', '.join(labels)})"
+    if isinstance(line, Summary):
+        return line.text
+    text = standing_part(line)
+    if text != line and not REFERENCE.sub("", text).strip("-*+> \t"):
+        return None
+    return unescape(text) if line.startswith("#") else text
 
 
 def _brief(fact: Fact) -> Json:

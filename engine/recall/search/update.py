@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from core import clock
-from core.errors import BadNote
+from core.errors import MemError
 from core.evidence import BATCH, Evidence, SessionInfo
 from core.files import dumps
 from core.home import Home
 from core.language.search_terms import indexed
 from core.notes import marks
-from core.notes.knowledge import read_note_text
-from core.notes.note import UNFILED, Note
-from core.notes.parse import parse_note
-from core.projects import Projects, project_of, scope_of
+from core.notes.knowledge import Knowledge
+from core.notes.listing import is_in_a_scope
+from core.notes.note import UNFILED, Note, scope_of_path
+from core.notes.packages import package_of
+from core.projects import GENERAL, Projects, scope_of
+from core.session_packages import SessionPackages
 from core.standing import last_said, order, standing, statements, times_said
 from core.types import Fact, Turn
 from engine.recall.search.index import POSITION_BITS, Index, Step, file_stamp
@@ -40,25 +41,32 @@ class _Writer:
         self._db, self._full_text, self._step = index.db, index.full_text, step
 
     def notes(self, home: Home, stamps: dict[str, str]) -> None:
+        """A note is read with its scope, since a copy or a tombstone changes which facts are its own."""
         known = self._sources("facts")
-        for path, (source, stamp) in known.items():
-            if stamps.get(path) != stamp:
+        changed = {path for path in known.keys() | stamps.keys() if known.get(path, (0, None))[1] != stamps.get(path)}
+        scopes = {scope_of_path(path) for path in changed}
+        indexed_in = dict(self._db.execute("SELECT name, scope FROM sources WHERE tab = 'facts'"))
+        is_ordinary = scopes <= set(indexed_in.values()) and all(map(is_in_a_scope, changed))
+        notes = _readable(home, sorted(scopes) if is_ordinary else None, sorted(map(scope_of_path, stamps)))
+        paths = sorted(changed | notes.keys() | {p for p in known if not is_ordinary or indexed_in[p] in scopes})
+        for done, path in enumerate(paths, 1):
+            note, source = notes.get(path), known.get(path, (0, ""))[0]
+            if path in changed or self._fact_ids(source) != list(note.facts if note else ()):
                 self._drop("facts", source)
-        changed = [path for path, stamp in stamps.items() if known.get(path, (0, None))[1] != stamp]
-        for done, path in enumerate(changed, 1):
-            try:
-                self._add_note(parse_note(path, read_note_text(home.knowledge / path), clock.now()), stamps[path])
-            except (BadNote, OSError):
-                continue  # `status` and `check` name it.
-            finally:
-                self._step("Indexing notes", done, len(changed))
+                if path in stamps:
+                    self._add_note(note or Note(path, "", belongs_to=GENERAL), stamps[path])
+            self._step("Indexing notes", done, len(paths))
+
+    def _fact_ids(self, source: int) -> list[str]:
+        rows = self._db.execute("SELECT * FROM facts WHERE id BETWEEN ? AND ? ORDER BY id", _span(source))
+        return [row[1] for row in rows]
 
     def sessions(self, evidence: Evidence, projects: Projects) -> None:
         known = self._sources("turns")
-        sessions = [info for info in evidence.sessions() if not projects.excludes(info.cwd)]
+        sessions = [info for info in evidence.sessions() if not projects.excludes_session(info)]
         for key in known.keys() - {info.key for info in sessions}:
             self._drop("turns", known[key][0])
-        retracted = defaultdict(list)
+        retracted, packages = defaultdict(list), SessionPackages(evidence, projects)
         for key, position in filter(None, map(evidence.locate, evidence.retracted())):
             retracted[key].append(position)
         for done, info in enumerate(sessions, 1):
@@ -66,7 +74,14 @@ class _Writer:
             stamp = file_stamp(str(evidence.path(info.key)))
             if stamp != before:
                 source = self._add_session(evidence, info, source, before, stamp, retracted[info.key])
-            project = project_of(info, projects)
+                about = {
+                    "title": info.title,
+                    "files": info.files,
+                    "path": info.path,
+                    "package": packages.of(info.key) or None,
+                }
+                self._db.execute("UPDATE sources SET stamp = ?, about = ? WHERE id = ?", (stamp, dumps(about), source))
+            project = projects.of(info)
             query = "UPDATE sources SET scope = ?1, project = ?2 WHERE id = ?3 AND scope IS NOT ?1"
             self._db.execute(query, (scope_of(project), project, source))
             self._step("Indexing conversations", done, len(sessions))
@@ -77,7 +92,7 @@ class _Writer:
         headings = {fact.id: heading for heading, facts in note.sections().items() for fact in facts}
         title = "" if note.topic == UNFILED else note.title
         facts = dict(enumerate(note.facts.values(), source << POSITION_BITS))
-        rows = [_fact_row(row, fact, f"{title} {headings.get(fact.id, '')}") for row, fact in facts.items()]
+        rows = [_fact_row(row, fact, note.scope, f"{title} {headings.get(fact.id, '')}") for row, fact in facts.items()]
         self._insert("facts", source, rows)
         cites = [(row, anchor.turn) for row, fact in facts.items() for anchor in fact.anchors]
         self._db.executemany("INSERT OR IGNORE INTO cites VALUES (?, ?)", cites)
@@ -97,8 +112,6 @@ class _Writer:
         turns = evidence.turns(info.key, start)
         while batch := [_turn_row(base + turn.n, turn) for turn in islice(turns, BATCH)]:
             self._insert("turns", source, batch)
-        about = dumps({"title": info.title, "files": info.files, "path": info.path})
-        self._db.execute("UPDATE sources SET stamp = ?, about = ? WHERE id = ?", (stamp, about, source))
         return source
 
     def _sources(self, table: str) -> dict[str, tuple[int, str]]:
@@ -134,6 +147,15 @@ class _Writer:
         self._db.execute("DELETE FROM sources WHERE id = ?", (source,))
 
 
+def _readable(home: Home, scopes: list[str] | None, listed: list[str]) -> dict[str, Note]:
+    """`status` and `check` name a folder that cannot be listed. The others are still searched."""
+    try:
+        return Knowledge(home.knowledge, scopes).notes
+    except MemError:
+        parts = dict.fromkeys(scopes or listed)
+        return {} if len(parts) < 2 else {p: n for s in parts for p, n in _readable(home, [s], []).items()}
+
+
 def _span(source: int) -> tuple[int, int]:
     return source << POSITION_BITS, (source + 1 << POSITION_BITS) - 1
 
@@ -149,7 +171,7 @@ def _turn_row(row: int, turn: Turn) -> tuple[object, ...]:
     return row, turn.id, turn.at, turn.role, found.count(" "), "?" in turn.text[-40:], found, turn.text
 
 
-def _fact_row(row: int, fact: Fact, place: str) -> tuple[object, ...]:
+def _fact_row(row: int, fact: Fact, scope: str, place: str) -> tuple[object, ...]:
     said = sorted(statements(fact), key=order)
     record = {
         "text": fact.text,
@@ -158,6 +180,7 @@ def _fact_row(row: int, fact: Fact, place: str) -> tuple[object, ...]:
         "standing": standing(fact),
         "by": fact.by,
         "author": marks.author_of(fact),
+        "package": package_of(fact, scope) or None,
         "pinned": fact.pinned,
         "superseded_on": fact.superseded_on or None,
     }
