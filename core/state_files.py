@@ -150,6 +150,14 @@ INTEGRATIONS = _file(
 SYNC = _file("sync.json", {"trouble?": {"since": str, "message": str}, "merging?": {"tip": str, "run": (int, None)}})
 SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now knows your facts only by their author.")
 
+HELD_BACK = _file(
+    "held_back.json",
+    {str: {"text": str, "gone": [str], "clash": str, "line": str}},
+    EDIT_WORDS,
+    "The next cycle checks the facts against the code again.",
+)
+
+CODE_CHECKED = _file("cache/code/*.json", forget=OWN_STEP)  # What each repository was last found to hold.
 CATALOGUE = _file("cache/evidence.db", forget=OWN_STEP)
 SEARCH_INDEX = _file("cache/search.db", forget=OWN_STEP)
 VIEW = _file("cache/view.html", forget=OWN_STEP)
