@@ -1,4 +1,4 @@
-"""A clone is also a memory home, so a package built in one must leave all of that behind."""
+"""A clone links to the memory home and may still hold one, so a package built in it must leave all of that behind."""
 
 import importlib.util
 import shutil

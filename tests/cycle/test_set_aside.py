@@ -74,6 +74,30 @@ class Bugs(InProcess):
         self.model()
         self.assert_set_aside("claim", "engine.store.apply.operations.text_hash", "local")
 
+    def test_in_reading_a_history_file(self):
+        with tripping("engine.compile.refresh.ingest.place_session"):
+            self.assertIn("bad.jsonl", self.despite_the_bug("cycle", "--backend", "rules").stderr)
+        self.assertEqual(self.texts(), [GOOD, ELSEWHERE])
+        self.assertIn("IndexError", self.records("status")[0]["unreadable"][0]["error"])
+        self.mem("cycle", "--backend", "rules")
+        self.assertIn(BAD, self.texts())
+
+    def test_in_parsing_a_note(self):
+        (self.folder("memory/knowledge/user") / "mine.md").write_text("# Mine\n\n- Keep the zorblat.\n")
+        with tripping("core.notes.snapshot.parse_note"):
+            self.despite_the_bug("cycle", "--backend", "rules")
+            self.assertIn("mine.md", str(self.records("status")[0]["unreadable"]))
+            self.assertIn(ELSEWHERE, self.texts())
+        self.assertIn("Keep the zorblat.", self.texts())
+
+    def test_in_one_fact_of_a_session_start(self):
+        self.mem("cycle", "--backend", "rules")
+        with tripping("engine.recall.inject.build.score"):
+            self.assertRegex(self.mem("inject").stdout, f"(?s)A bug kept 1 fact.*{GOOD}")
+        self.assertEqual([entry["kind"] for entry in self.records("status")[0]["set_aside"]], ["fact"])
+        self.assertIn(BAD, self.mem("inject").stdout)
+        self.assertEqual(self.records("status")[0]["set_aside"], [])
+
     def test_an_upgrade_tries_again(self):
         with tripping("engine.compile.merge.by_rules.addition"):
             self.despite_the_bug("cycle", "--backend", "rules")
