@@ -18,7 +18,7 @@ from core.notes.index import INDEX, render_index
 from core.notes.knowledge import Knowledge, read_note_text
 from core.notes.note import Note
 from core.notes.parse import parse_note
-from core.notes.written import last_written
+from core.notes.written import last_written, read_last_written
 from core.notes.written import read_ledger as read_ledger
 from core.runs import Run, Runs, run_to_json
 from core.text import text_hash
@@ -140,13 +140,6 @@ def ids_out_of_reach(knowledge: Knowledge, ledger: Json) -> set[str]:
     named = (name for path in knowledge.unreadable for name in REFERENCE.findall(knowledge.as_read.get(path, "")))
     listed = (name for path in knowledge.unreadable for name in ledger.get(path, ()))
     return {name for name in (*named, *listed) if not (knowledge.fact(name) or name in knowledge.tombstones.by_id)}
-
-
-def read_last_written(home: Home, path: str) -> str | None:
-    try:
-        return read_note_text(last_written(home, path))
-    except FileNotFoundError:
-        return None
 
 
 def _to_keep(home: Home, knowledge: Knowledge, files: Json, known: Json, ledger: Json) -> dict[str, str | None]:

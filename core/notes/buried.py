@@ -1,24 +1,29 @@
 """Keeps an old copy of a note from bringing back what was deleted or forgotten since."""
 
+import re
 from dataclasses import replace
 
+from core import fingerprints
 from core.language.words import terms
+from core.notes.markdown import unescape
 from core.notes.note import Note
-from core.tombstones import ERASED, Tombstones
+from core.tombstones import ANYWHERE, ERASED, Tombstones, erased
 from core.types import Fact, Receipt, Turn
 
 
 def bury(note: Note, stones: Tombstones, written: dict[str, str]) -> list[str]:
-    """Takes such facts out of the note in memory, and returns their ids. `written` are ours, and still stand."""
+    """Takes such facts out of the note in memory, and returns their ids. Those that are `written` still stand."""
+    named = _named_texts(note, stones)
     gone = []
     for fact in list(note.facts.values()):
-        left = fact if fact.id in written else _without_forgotten(fact, stones)
-        note.facts[fact.id] = left
+        note.facts[fact.id] = left = replace(fact, receipts=tuple(_blanked(r, stones, named) for r in fact.receipts))
         if fact.id not in written and _is_buried(note, fact, left, stones):
             note.remove(fact.id)
             gone.append(fact)
     for fact in gone:
         drop_description(note, fact.text)
+    if named:
+        _erase_from_prose(note, named)
     return [fact.id for fact in gone]
 
 
@@ -41,14 +46,31 @@ def _is_buried(note: Note, fact: Fact, left: Fact, stones: Tombstones) -> bool:
     return stones.blocks(fact.text, note.scope, tuple(replace(r, turn="", session="") for r in fact.receipts))
 
 
-def _without_forgotten(fact: Fact, stones: Tombstones) -> Fact:
-    return replace(fact, receipts=tuple(_blanked(receipt, stones) for receipt in fact.receipts))
+def _named_texts(note: Note, stones: Tombstones) -> list[str]:
+    """Of the texts that the user named to `forget --match`, those that the note holds."""
+    hashes = [stone.hash for stone in stones.of_texts if stone.scope == ANYWHERE]
+    whole = note.render() if hashes else ""
+    return [text for hashed in hashes if (text := fingerprints.find(hashed, f"{whole} {unescape(whole)}"))]
 
 
-def _blanked(receipt: Receipt, stones: Tombstones) -> Receipt:
+def _without(text: str, named: list[str]) -> str:
+    patterns = (r"\s+".join(map(re.escape, each.split())) for each in named)
+    return erased(text, [found.span() for each in patterns for found in re.finditer(each, text, re.IGNORECASE)])
+
+
+def _erase_from_prose(note: Note, named: list[str]) -> None:
+    if _without(note.summary, named) != note.summary:
+        note.set_summary("")
+    note.title = _without(note.title, named)
+    note.keywords = [keyword for keyword in note.keywords if _without(keyword, named) == keyword]
+    note.user_keys = [_without(line, named) for line in note.user_keys]
+    note.body = [_without(line, named) if isinstance(line, str) else line for line in note.body]
+
+
+def _blanked(receipt: Receipt, stones: Tombstones, named: list[str]) -> Receipt:
     if stones.forgot_session(receipt.session):
         return replace(receipt, quote=ERASED * len(receipt.quote))
-    if not (receipt.turn and stones.covers([receipt.anchor])):
-        return receipt
-    turn = stones.scrub(Turn(receipt.role, " " * receipt.start + receipt.quote, id=receipt.turn))
-    return replace(receipt, quote=turn.text[receipt.start :])
+    quote = receipt.quote
+    if receipt.turn and stones.covers([receipt.anchor]):
+        quote = stones.scrub(Turn(receipt.role, " " * receipt.start + quote, id=receipt.turn)).text[receipt.start :]
+    return replace(receipt, quote=_without(quote, named) if receipt.turn else quote)

@@ -13,7 +13,7 @@ from core.notes.note import Note, scope_of_path
 from core.notes.parse import parse_note
 from core.notes.salvage import salvage
 from core.notes.shelf import Shelf
-from core.notes.written import Places
+from core.notes.written import Places, read_last_written
 from core.projects import scope_of
 from core.set_aside import describe_bug
 from core.text import digest, text_hash
@@ -109,10 +109,16 @@ class Snapshot:
 
     def _bury(self) -> None:
         stones = Tombstones(self.root, strict=False) if self.notes else None
-        for path, note in self.notes.items() if stones and stones.by_id else ():
+        if not (stones and stones.by_id):
+            return
+        for path, note in self.notes.items():
+            if self.as_read[path] == read_last_written(self._places.home, path):
+                continue
+            before = note.copy()
             # Nothing is ever erased from a note that cannot be parsed, so the ledger does not vouch for it.
-            if stones and (gone := bury(note, stones, {} if path in self.unreadable else self._places.of)):
+            if gone := bury(note, stones, {} if path in self.unreadable else self._places.of):
                 self.buried[path] = gone
+            if note != before:
                 self.touched.add(path)
 
     def _keep_only(self, scopes: list[str]) -> None:

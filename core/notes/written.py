@@ -19,13 +19,20 @@ def last_written(home: Home, path: str) -> Path:
     return home.file(state_files.WRITTEN).with_name(f"{digest(path, length=16)}.md")
 
 
+def read_last_written(home: Home, path: str) -> str | None:
+    try:
+        return last_written(home, path).read_bytes().decode("utf-8", "replace")
+    except OSError:
+        return None
+
+
 class Places:
     """The note that each fact was written to. The ledger is read only if something is out of the ordinary."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.home = Home(root.parent)
 
     @cached_property
     def of(self) -> dict[str, str]:
-        ledger = read_cache(Home(self._root.parent).file(state_files.LEDGER))
+        ledger = read_cache(self.home.file(state_files.LEDGER))
         return {fact_id: path for path, facts in ledger.items() if isinstance(facts, dict) for fact_id in facts}

@@ -18,6 +18,7 @@ from core.projects import scope_of
 from core.runs import Operation, Run, Runs
 from core.types import Fact
 from engine.correct.projects import reverse_joins
+from engine.store.deletions import undo_tombstones
 from engine.store.workspace import Workspace
 
 _OF_NO_FACT = ("forget", "join", "split")  # Runs that count although they list no change.
@@ -59,6 +60,7 @@ def undo(workspace: Workspace, run: Run) -> Undone:
     if unreadable := sorted(paths & knowledge.unreadable.keys()):
         raise MemError(f"{knowledge.root / unreadable[0]} cannot be read, and the run changed it. Mend it first.")
     copies = _backups(workspace, run, paths)
+    undo_tombstones(knowledge, workspace.runs, run)
     for change in run.changes:
         _restore(workspace, knowledge, change, copies)
     added = [change.after for change in run.changes if change.after and not change.before]

@@ -16,7 +16,7 @@ from core.notes.lineage import withdraw
 from core.notes.markdown import unescape
 from core.notes.note import Note
 from core.notes.parse import parse_note
-from core.promotion import read_last_written
+from core.notes.written import read_last_written
 from core.runs import Runs
 from core.types import Fact
 

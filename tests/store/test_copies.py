@@ -155,6 +155,17 @@ class OldVersions(WithOps):
         self.assert_given(NEWER)
         self.assertEqual(self.files_holding("port 7000"), [])
 
+    def test_it_brings_back_no_text_that_was_forgotten_by_name(self):
+        self.edit(self.note, f"- {PORT}", f"Ask Zorblax first.\n\n- {PORT}")
+        self.merge()
+        old = self.note.read_bytes()
+        self.mem("forget", "--match", "Zorblax", "--yes")
+        for path in (self.note.with_name("ops copy.md"), self.note):
+            path.write_bytes(old)
+            self.assertNotIn("Zorblax", self.mem("show", path.name).stdout + self.start())
+            self.assert_given(PORT, RULE)
+            self.assertEqual(self.files_holding("Zorblax"), [])
+
     def test_it_brings_back_nothing_that_was_undone(self):
         self.remember(NEWER)
         old = self.note.read_bytes()

@@ -19,6 +19,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 def run(home: Home, args: Namespace) -> int:
     with changing(home, Console()) as workspace:
+        workspace.reconcile_notes()  # A deletion that no run has seen yet is the latest thing to undo.
         done = undoing.undo(workspace, undoing.run_to_undo(workspace.runs, args.run))
     show_run(done.run, done.run.changes, args.json)
     if done.kept:
