@@ -87,7 +87,7 @@ class Bugs(InProcess):
         with tripping("core.notes.snapshot.parse_note"):
             self.despite_the_bug("cycle", "--backend", "rules")
             self.assertIn("mine.md", str(self.records("status")[0]["unreadable"]))
-            self.assertIn(ELSEWHERE, self.texts())
+            self.assertIn(ELSEWHERE, self.despite_the_bug("export").stdout)
         self.assertIn("Keep the zorblat.", self.texts())
 
     def test_in_one_fact_of_a_session_start(self):
