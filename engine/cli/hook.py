@@ -4,7 +4,8 @@ import os
 import sys
 
 from core import locate
-from core.hook_events import ALLOW, END, EVENTS, GUARD
+from core.hook_events import ALLOW, BEFORE_TOOL, END, EVENTS, START
+from engine.cli.hook_payload import parse
 from engine.recall.hooks import prebuilt, wire
 
 
@@ -28,7 +29,8 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
     kind = EVENTS[event][0]
     payload = wire.read_payload()
     root, origin = locate.find_home(named_home)
-    if kind == GUARD:
+    call = parse(agent, event, payload)
+    if kind == BEFORE_TOOL and wire.text_at(payload, "agent_type").endswith("memory-tasks"):
         from engine.compile.models.task_guard import verdict
 
         return verdict(root, payload)
@@ -38,11 +40,13 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         return skill_commands.verdict(payload)
     if agent == "claude-code" and _installed_twice():
         return ""
+    if kind not in (START, END):
+        return ""
     if locate.has_new_settings(locate.CODE):
         from engine.store.clone.settling import take_new_settings
 
         take_new_settings(root, origin)
-    cwd = _folder(payload)
+    cwd = call.cwd
     if kind == END:
         from engine.cycle.session_end import session_ended
 
@@ -54,12 +58,6 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
 
         output = session_started(root, origin, agent, cwd)
     return output
-
-
-def _folder(payload: dict[str, object]) -> str:
-    roots = payload.get("workspace_roots")  # Cursor's name for it.
-    first = wire.text_at({"": roots[0]}, "") if isinstance(roots, list) and roots else ""
-    return wire.text_at(payload, "cwd") or first or os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
 
 
 def _installed_twice() -> bool:
