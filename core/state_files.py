@@ -150,6 +150,9 @@ INTEGRATIONS = _file(
 SYNC = _file("sync.json", {"trouble?": {"since": str, "message": str}, "merging?": {"tip": str, "run": (int, None)}})
 SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now knows your facts only by their author.")
 
+GUARDS = _file(
+    "guards.json", {"guards": [dict], "declined?": [str]}, NO_SPEECH, "Your guards are off. `guard add` turns each on."
+)
 HELD_BACK = _file(
     "held_back.json",
     {str: {"text": str, "gone": [str], "clash": str, "line": str}},

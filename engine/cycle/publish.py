@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from core.errors import MemError
 from core.home import Home
 from engine.connect.integrations.blocks import refresh_files
+from engine.cycle.upgrade import skip_if_new
 from engine.progress import Progress
 from engine.recall.hooks.rebuild import marked_busy, prebuild
 from engine.store.opening import open_workspace
@@ -34,4 +35,5 @@ def publishing(home: Home, progress: Progress) -> Iterator[None]:
 def changing(home: Home, progress: Progress) -> Iterator[Workspace]:
     """How a command opens the home to change it."""
     with publishing(home, progress), open_workspace(home, progress) as workspace:
+        skip_if_new(workspace)
         yield workspace

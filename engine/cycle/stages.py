@@ -10,6 +10,7 @@ from engine.compile.pipeline import Report
 from engine.compile.refresh.ingest import ingest_inbox
 from engine.cycle.publish import changing, publishing
 from engine.cycle.running import Options, running
+from engine.cycle.upgrade import steps_due, upgrade
 from engine.exchange.sync.run import auto_sync
 from engine.progress import Progress
 from engine.recall.search.opening import with_index
@@ -23,6 +24,9 @@ class Cycled(NamedTuple):
 
 def cycle(home: Home, options: Options, progress: Progress) -> Cycled:
     """Each stage that can change the notes ends by publishing them."""
+    if steps_due(home):
+        with changing(home, progress) as workspace:
+            upgrade(workspace)
     if capture(home).baseline:
         progress.say("This first run noted a baseline. Changes are read from now on; `backfill` reads the past.")
     if why := _reason_to_rest(home, options):
