@@ -33,6 +33,7 @@ NEWER_THAN_3_10 = {"tomllib", "annotationlib", "compression"}
 # All that a session start may load when its text is built already. Each import is paid for by every session.
 HOOK_MODULES = {
     "core", "core.hook_events", "core.locate", "engine", "engine.cli", "engine.cli.main", "engine.cli.hook",
+    "engine.cli.hook_payload",
     "engine.recall", "engine.recall.hooks", "engine.recall.hooks.prebuilt", "engine.recall.hooks.wire",
 }  # fmt: skip
 
