@@ -15,6 +15,7 @@ class Hold(NamedTuple):
     gone: tuple[str, ...] = ()  # The names in it that have left the code.
     clash: str = ""  # Where an instruction file says otherwise, as `CLAUDE.md:12`,
     line: str = ""  # and what it says there.
+    turns: tuple[str, ...] = ()  # Where it was said.
 
     @property
     def reason(self) -> str:
@@ -51,4 +52,4 @@ def file_of(home: Home) -> Path:
 
 
 def _hold(record: Json) -> Hold:
-    return Hold(record["text"], tuple(record["gone"]), record["clash"], record["line"])
+    return Hold(record["text"], tuple(record["gone"]), record["clash"], record["line"], tuple(record["turns"]))

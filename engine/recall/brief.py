@@ -8,9 +8,9 @@ from core.tombstones import Tombstones
 from core.types import Anchor
 from core.vocabulary import INSTRUCTIONS
 from engine.recall.budget import Item, Section, fit
-from engine.recall.freshness import flag_lost_files
 from engine.recall.search.corpus import Filters
 from engine.recall.search.find import find, pinned
+from engine.recall.search.holds import for_an_agent
 from engine.recall.search.index import Index
 from engine.recall.search.labels import about
 
@@ -28,13 +28,14 @@ def brief(home: Home, index: Index, task: str, filters: Filters, folder: str, bu
     """`text` is empty when nothing bears on the task. It is fenced, so that it never comes back as memory."""
     hits = _relevant(find(index, task, filters._replace(only="facts"), 40))
     hits = list({hit["id"]: hit for hit in pinned(index, filters) + hits if not hit["superseded_by"]}.values())
-    flag_lost_files(home, hits, folder)
-    hits.sort(key=lambda hit: bool(hit["missing_files"]))
+    hits = for_an_agent(home, hits)
     rules = [hit for hit in hits if hit["kind"] in INSTRUCTIONS and hit["standing"] != "reported"]
     found = {
         "rules": rules,
         "facts": [hit for hit in hits if hit not in rules],
-        "sessions": _sessions(home, _relevant(find(index, task, filters._replace(only="turns"), 20))),
+        "sessions": _sessions(
+            home, for_an_agent(home, _relevant(find(index, task, filters._replace(only="turns"), 20)))
+        ),
     }
     sections = [Section(name, heading, share, [*map(_item, found[name])], False) for name, heading, share in _SECTIONS]
     fit(sections, budget - len(_text([]).encode()))

@@ -21,8 +21,8 @@ def about(hit: Json) -> tuple[list[str], list[str]]:
     if hit["superseded_by"]:
         how = "retired" if hit["superseded_by"] == "retired" else f"superseded by {hit['superseded_by']}"
         warnings.append(f"{how} on {hit['superseded_on']}" if hit["superseded_on"] else how)
-    if hit.get("missing_files"):
-        warnings.append(f"no longer in the repository: {', '.join(hit['missing_files'])}")
+    if hit.get("held_back"):
+        warnings.append(f"held back, {hit['held_back']}")
     return [*details, hit["note"].rpartition("/")[2]], warnings
 
 

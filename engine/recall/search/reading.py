@@ -8,6 +8,7 @@ from core import clock
 from core.errors import MemError
 from core.evidence import Evidence, SessionInfo
 from core.files import Json
+from core.held_back import HeldBack
 from core.home import Home
 from core.notes.body import REFERENCE
 from core.notes.knowledge import Knowledge
@@ -27,8 +28,9 @@ from engine.recall.search.names import fact_named
 AROUND = 300  # Characters of conversation on each side of a quote.
 
 
-def note_record(note: Note) -> Json:
+def note_record(note: Note, without: HeldBack | None = None) -> Json:
     """`text` is the note as markdown, each bullet with its id and date in place of a footnote."""
+    note = _without(note, without) if without else note
     typed = [line if isinstance(line, str) else "" for line in note.body]
     shown = zip(note.body, commented(typed), fenced(typed), strict=True)
     found = (str(line) if is_code else _note_line(note, line) for line, hidden, is_code in shown if not hidden)
@@ -44,12 +46,12 @@ def note_record(note: Note) -> Json:
     }
 
 
-def read_note(knowledge: Knowledge, path: str) -> Json:
+def read_note(knowledge: Knowledge, path: str, without: HeldBack | None = None) -> Json:
     """Of a note that cannot be parsed, the sound facts, under a line that says so."""
     note, cause = knowledge.notes.get(path) or knowledge.copies.get(path), knowledge.unreadable.get(path)
     if not note:
         raise MemError(f"{knowledge.root / path} cannot be read: {cause}.")
-    record = note_record(note)
+    record = note_record(note, without)
     return record | {"text": f"Some facts may be missing, since {cause}.\n\n{record['text']}"} if cause else record
 
 
@@ -116,6 +118,16 @@ def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -
     about = {name: asdict(info)[name] for name in ("cwd", "branch", "turns", "files", "first", "last")}
     head = {"session": info.key, "agent": info.agent, "at": info.last, "project": project}
     return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about}
+
+
+def _without(note: Note, held: HeldBack) -> Note:
+    """The generated summary goes with them, since it may say the same."""
+    if left_out := [fact.id for fact in note.live if held.of(fact)]:
+        note = note.copy()
+        note.set_summary("")
+        for fact_id in left_out:
+            note.remove(fact_id)
+    return note
 
 
 def _note_line(note: Note, line: str | Bullet | Summary) -> str | None:
