@@ -90,8 +90,8 @@ class Runs:
         shutil.rmtree(folder / "notes", ignore_errors=True)
         (folder / "staged.json").unlink(missing_ok=True)
         # An undo puts its run out of force. Undoing the undo brings that back, and so on down.
-        for operation in record["operations"] if record["kind"] == "undo" else ():
-            if earlier := self.get(int(operation["target"])):
+        for operation in record["operations"]:
+            if operation["op"] == "undo" and (earlier := self.get(int(operation["target"]))):
                 self.close(run_to_json(earlier) | {"status": "promoted" if record["status"] == "undone" else "undone"})
 
 
