@@ -113,6 +113,7 @@ ANSWERS = _file(
     "derived/answers/*.json", {"answer": dict}, DELETE, "The model is asked again if that answer is needed."
 )
 TRIES = _file("derived/tries.json", {str: int}, NO_SPEECH)
+TIDIED = _file("derived/tidied.json", {"seen": [str]}, NO_SPEECH, "A model looks over the notes once more.")
 USAGE = _file("usage.json", {str: {str: int}}, if_lost="Today's calls were counted again from the stored answers.")
 TASK_PLAN = _file("tasks/plan.json", {"command": str, "turns": {str: int}}, DELETE)
 TASKS = _file("tasks/*", forget=DELETE)

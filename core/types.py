@@ -92,6 +92,7 @@ class Atom:
     general: bool  # The user said it of all their work.
     by: str  # "rules" or "model".
     package: str = ""  # The monorepo package in which it was said. Worked out when it is merged, and not stored.
+    about: str = ""  # Of an ending: the known fact that its reader named, if any.
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ JOINED = "joined"  # The ids of the near-twins that it took in. Found again, one
 WORDS = "words"  # Other words by which search finds it.
 AUTHOR, TEAM = "author", "team"  # The teammate who shared it, and the scope that it was pulled into.
 PACKAGE = "package"  # The folder of the monorepo package in which it was said.
+ENDED = "ended"  # Where it was said to have ended: `TURN:START` of each such receipt.
 FORK = "fork"  # The fact that it split from in a sync.
 COMPARE = "compare"  # It has yet to be compared with its neighbours: NEW, or FOR_A_MODEL once the rules have looked.
 NEW, FOR_A_MODEL = "new", "model"
