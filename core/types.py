@@ -92,7 +92,7 @@ class Atom:
     general: bool  # The user said it of all their work.
     by: str  # "rules" or "model".
     package: str = ""  # The monorepo package in which it was said. Worked out when it is merged, and not stored.
-    about: str = ""  # Of an ending: the known fact that its reader named, if any.
+    about: str = ""  # The ids of the known facts that its reader says it ends or changes, with commas between.
 
 
 @dataclass(frozen=True, slots=True)
