@@ -20,10 +20,11 @@ class Pattern:
         """`names` are the plain names that aliases give to projects."""
         given = expanded(text)
         if host_and_path(given) or (re.match(_HOST, given) and given[0] != "*"):
+            given = re.sub(r"(?i)^(https?://[^/]+/[^/]+/.+?)/(?:tree|blob|-)/.*", r"\1", given)  # A page of it.
             spellings = [normal_remote(given).lower(), remote_name(rewritten(given, git_settings(None))).lower()]
             spellings.append(f"*/{normal_folder(given)}")  # It may be a folder with a dot in its name.
         elif is_folder(given) or given.startswith("*"):
-            spellings = [normal_folder(given).replace("\\", "/")]
+            spellings = ["/*" if given == "/" else normal_folder(given).replace("\\", "/")]
         elif given in names:
             spellings = [given]
         else:

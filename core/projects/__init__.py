@@ -57,6 +57,11 @@ class Projects:
         """The project that a stored session was in, whatever has since taken its folder."""
         return self.current((info.cwd and self._aliased(info.cwd)) or info.project) or self.resolve(info.cwd)
 
+    def folder_for(self, info: "SessionInfo") -> str | None:
+        """One that is given the memory of a session's project: its own, if that still is."""
+        folders = (info.cwd, *self.known) if info.cwd else ()
+        return next((folder for folder in folders if self.resolve(folder) == self.of(info)), info.cwd)
+
     def current(self, project: str | None) -> str | None:
         """What a stored project is called now."""
         return self.names(project)[-1] if project else None
@@ -90,6 +95,12 @@ class Projects:
         self.known[normal_folder(top)] = project
         self._found.clear()
 
+    def remembered(self, folder: str, below: str = "") -> str | None:
+        """The project of the repository that was last seen at or above a folder."""
+        above = [each for each in lineage(folder) if each in self.known and len(each) > len(below)]
+        # A folder that stands only for itself may be a subfolder of a lost repository further up.
+        return self.known[next((each for each in above if self.known[each] != each), above[-1])] if above else None
+
     def catch_up(self) -> None:
         """Take in the remotes and folders that have changed. Only a writer does, since the notes must follow."""
         self.checkouts.catch_up()
@@ -109,10 +120,13 @@ class Projects:
         if repository and exists:
             return self._of_repository(repository)
         # A folder that is gone may have been a repository of its own inside the one that is still there.
-        top = normal_folder(repository.top) if repository else ""
-        if above := [each for each in lineage(name) if each in self.known and len(each) > len(top)]:
-            return self._remembered(above, name, exists)
-        return self._of_repository(repository) if repository else name
+        earlier = self.remembered(name, normal_folder(repository.top) if repository else "")
+        if earlier and exists:  # The repository has left, and this is something else.
+            only_lost = not any(known.project == earlier and known.stamp for known in self.checkouts.seen)
+            return (
+                earlier if only_lost and self.joins.chain(earlier)[-1] in lineage(name) else self.checkouts.unused(name)
+            )
+        return earlier or (self._of_repository(repository) if repository else name)
 
     def _of_repository(self, repository: Repository) -> str:
         project = self.checkouts.project_of(repository, self.known.get(repository.main))
@@ -120,13 +134,6 @@ class Projects:
             if self.known.get(normal_folder(tree)) != project:
                 self.remember(tree, project)
         return project
-
-    def _remembered(self, above: list[str], name: str, exists: bool) -> str:
-        # A folder that stands only for itself may be a subfolder of a lost repository further up.
-        top = next((each for each in above if self.known[each] != each), above[-1])
-        if exists and any(known.folder == top and known.stamp for known in self.checkouts.seen):
-            return self.checkouts.unused(name)  # The repository has left, and this is something else.
-        return self.known[top]
 
     def _aliased(self, name: str) -> str | None:
         if not self._aliases:

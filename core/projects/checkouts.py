@@ -94,17 +94,17 @@ class Checkouts:
         return repository.name if is_back else self.unused(repository.name)
 
     def _carry_over(self, known: Checkout, repository: Repository, new: str) -> None:
-        """A remote that is neither renamed nor forked may be a template, which other clones still follow."""
+        """A remote that was not just transferred or forked may be a template, which other clones still follow."""
         old = known.project
         last_names = {name.rpartition("/")[2] for name in (known.name, repository.name)}
-        plain = is_folder(old) or len(last_names) == 1
+        forked = len(last_names) == 1 and not (is_folder(old) or is_folder(new))
         others = (other for other in self.seen if other.project == old and other.folder != known.folder)
-        if old == new or (not plain and any(_is_there(other) for other in others)):
+        if old == new or (not forked and any(_is_there(other) for other in others)):
             return
         chain = self._joins.chain(old)
         if chain == [old]:
             self._joins.unite(old, new)
-            self._joins.retired.update([] if plain else [old])
+            self._joins.retired.update([] if forked or is_folder(old) else [old])
         elif new not in chain:  # It was joined to another, and stays so.
             self._joins.unite(new, chain[-1])
 

@@ -39,6 +39,8 @@ class Exclusion:
     def _in_main_checkouts(self, folder: str, projects: list[str], branch: str | None) -> Iterator[str]:
         """Where a worktree that is gone would be in its main checkout. Here a likely one is enough."""
         tree = worktree_at(folder, {branch} if branch else set())
+        if not tree and os.path.exists(folder) and not branch:
+            return
         below, name = (folder.removeprefix(tree.top), tree.repository) if tree else ("", "")
         for main, project in self._checkouts:
             if project in projects or name in (main.rpartition("/")[2].lower(), project.rpartition("/")[2]):

@@ -1,7 +1,10 @@
 """What a folder's path says of the repository that it was a worktree of."""
 
+import os
 import re
 from typing import NamedTuple
+
+from core.repository.names import lineage, normal_folder
 
 _TREES = r"(?:git[-_]?)?(?:work[-_]?trees?|wts?)"
 _BESIDE = rf"(?i)([^.].*?)[-_.]+(?:{_TREES}|trees)"  # api.worktrees/NAME
@@ -20,6 +23,13 @@ class Worktree(NamedTuple):
 
 def is_a_home(folder: str) -> bool:
     return bool(re.fullmatch(_A_HOME, folder))
+
+
+def below_home(folder: str) -> str | None:
+    """`code/api` for that folder in anyone's home, on any system."""
+    own = os.path.realpath(os.path.expanduser("~"))
+    home = next((above for above in lineage(folder) if above == normal_folder(own) or is_a_home(above)), None)
+    return folder[len(home) + 1 :].lower() if home else None
 
 
 def around_nested(folder: str) -> str:
@@ -52,6 +62,8 @@ def _in_shared_folder(above: str, below: list[str], branches: set[str]) -> Workt
 
 def _named_for_its_branch(folder: str, branches: set[str]) -> Worktree | None:
     """`api-fix-login` on the branch `fix/login`, or just `fix-login`."""
+    if branches & {"main", "master"}:  # Git lets only one working tree have a branch, and the checkout has these.
+        return None
     parent, _, name = folder.rpartition("/")
     for ending in sorted(_folder_names(branches), key=len, reverse=True):
         if _dashed(name) == ending:

@@ -21,7 +21,7 @@ def recompile(pipeline: Pipeline, adopt: bool) -> None:
         workspace.home.file(state_files.LEDGER).unlink()
     knowledge = workspace.reconcile_notes()
     by = "model" if pipeline.choose("extract").model else "rules"
-    sessions = [info for info in pipeline.sessions() if not workspace.projects.excludes(info.cwd)]
+    sessions = [info for info in pipeline.sessions() if not workspace.projects.excludes_session(info)]
     # The rules never replace a model's work: they read only what no model has.
     reads: Reads = {"rules": {}, "parked": {}, "model": workspace.atoms.reads()["model"] if by == "rules" else {}}
     pipeline.extract(sessions, reads, store=False)

@@ -3,7 +3,7 @@
 from core.errors import MemError, UsageError
 from core.notes.knowledge import Knowledge
 from core.notes.note import UNFILED
-from core.projects import GENERAL, USER, project_of, scope_of
+from core.projects import GENERAL, USER, scope_of
 from core.text import slug
 from core.types import Fact
 from engine.recall.search import places
@@ -56,5 +56,5 @@ def topic_named(knowledge: Knowledge, scope: str, name: str) -> str:
 
 
 def _known_scopes(workspace: Workspace, knowledge: Knowledge) -> dict[str, str | None]:
-    projects = {project_of(info, workspace.projects) for info in workspace.evidence.sessions()}
+    projects = {workspace.projects.of(info) for info in workspace.evidence.sessions()}
     return {scope_of(project): project for project in projects} | knowledge.scopes()

@@ -33,13 +33,13 @@ def follow_names(projects: Projects, names: Iterable[str]) -> None:
             projects.joins.unite(folder, found)
 
 
-def move_notes(knowledge: Knowledge, projects: Projects, compare: bool = True) -> None:
-    """With `compare`, facts that meet others are marked, so that the next merge finds what they contradict."""
-    scopes = knowledge.scopes()
-    moves = {
-        scope: new for scope, old in scopes.items() if (new := projects.current(old)) and scope_of(new) != scope
-        if new != old
-    }  # fmt: skip
+def move_notes(knowledge: Knowledge, projects: Projects, compare: bool = True, stored: Iterable[str] = ()) -> None:
+    """With `compare`, facts that meet others are marked, so that the next merge finds what they contradict.
+
+    `stored` has more names that projects have had.
+    """
+    now = ((scope, old, projects.current(old)) for scope, old in knowledge.scopes().items())
+    moves = {scope: new for scope, old, new in now if new and new != old and scope_of(new) != scope}
     for scope, new in moves.items():
         meets_others = compare and any(knowledge.facts(scope_of(new)))
         for note in knowledge.notes_in(scope):
@@ -49,7 +49,7 @@ def move_notes(knowledge: Knowledge, projects: Projects, compare: bool = True) -
                 knowledge.put(marks.marked(fact, marks.COMPARE, marks.NEW))
             fold_note(knowledge, note, knowledge.open_note(scope_of(new), note.topic, new, note.title))
     # A project whose every fact was deleted has no notes to say what it was called.
-    names = {*projects.joins.joined, *projects.known.values()}
+    names = {*projects.joins.joined, *projects.known.values(), *stored}
     renamed = {scope_of(old): new for old in names if (new := projects.current(old)) and new != old}
     copy_tombstones(knowledge, {scope: scope_of(new) for scope, new in {**renamed, **moves}.items()})
 

@@ -20,9 +20,10 @@ UNITE, SEPARATE = "unite", "separate"  # Operations. `project` is the old name, 
 
 def join_strays(workspace: Workspace, knowledge: Knowledge) -> list[Operation]:
     """From stored evidence alone. The notes move in memory; put the operations in the run that promotes them."""
-    operations = _join(workspace.projects, workspace.evidence.sessions())
+    sessions = workspace.evidence.sessions()
+    operations = _join(workspace.projects, sessions)
     workspace.projects.save()  # If the run is never promoted, the notes follow all the same.
-    move_notes(knowledge, workspace.projects, compare=False)
+    move_notes(knowledge, workspace.projects, compare=False, stored={info.project or "" for info in sessions})
     return operations
 
 

@@ -1,153 +1,116 @@
-"""Weighs the signs that a project whose folders are gone is part of another. A wrong join leaks, so doubt says no."""
+"""Decides which project a stray belongs to. A wrong join leaks, so what is in doubt is only suggested."""
 
 import os
-import re
 from collections.abc import Iterable
-from datetime import datetime, timezone
 from typing import NamedTuple
 
-from core.projects import is_folder, project_name
-from core.repository.history import has_commit, made_at
+from core.projects import project_name
 from core.text import count
 from engine.store.projects.profiles import Profile
+from engine.store.projects.signs import Signs
 
-# How many telling files must be found in the other project, and what share of those that were edited.
-BESIDE_IT, WORKTREE, SAME_BRANCH, LIKE_NAME, FILES_ALONE = (1, 0.5), (2, 0.5), (2, 0.5), (3, 0.75), (8, 0.8)
-MANY = 10
+Need = tuple[int, float]  # How many of its telling files the other project must have, and what share of them.
+ONE, FEW, SEVERAL, ALONE = (1, 0.5), (2, 0.5), (3, 0.75), (8, 0.8)
 WITHOUT_CHECKOUT = 0.4  # Only edited files can be compared then, so this much of the share is asked.
+MANY = 10
 
 
 class Kin(NamedTuple):
     other: Profile
     sure: bool
-    files: int
+    signs: Signs
     why: str
 
 
 def closest(stray: Profile, hosts: Iterable[Profile], edited: set[str]) -> Kin | None:
     """The project that it most likely belongs to, which is sure only if no other comes near.
 
-    `edited` has the telling files of the worktrees that were kept with it, and its own.
+    `edited` has its telling files, and those of the worktrees that were kept with it.
     """
-    found = [kin for other in hosts if other is not stray and (kin := _weighed(stray, other, edited))]
-    sure = [kin for kin in found if kin.sure]
-    # One that is gone too may itself be part of a checkout, so it must fit far better to come first.
-    rank = sorted(sure or found, key=lambda kin: (-kin.files * (1 if kin.other.is_lost else 2), kin.other.is_lost))
-    if not rank:
+    found = [kin for host in hosts if host is not stray and (kin := _weighed(Signs(stray, host), edited))]
+    if not found:
         return None
-    best, rivals = rank[0], rank[1:]
-    near = [kin for kin in rivals if not best.files or (kin.files * 2 > best.files and _rival(kin, best))]
-    if near and best.sure:
-        placed = [kin for kin in (best, *near) if _lies_by(stray, kin.other)]
-        return placed[0] if len(placed) == 1 else best._replace(sure=False)
-    return best
+    best, *rivals = sorted([kin for kin in found if kin.sure] or found, key=_rank)
+    near = [kin for kin in rivals if _comes_near(kin, best)]
+    if not (near and best.sure):
+        return best
+    placed = [kin for kin in (best, *near) if kin.signs.kept_with_it]
+    return placed[0] if len(placed) == 1 else best._replace(sure=False)
 
 
-def _rival(kin: Kin, best: Kin) -> bool:
-    return best.other.is_lost or not kin.other.is_lost
+def _rank(kin: Kin) -> tuple[int, bool, str]:
+    """One that is gone too may itself be part of a checkout, so it must fit far better to come first."""
+    return -kin.signs.files * (1 if kin.other.is_lost else 2), kin.other.is_lost, kin.other.project
 
 
-def _weighed(stray: Profile, other: Profile, edited: set[str]) -> Kin | None:
-    shared = sum(map(other.has, stray.telling))
-    laid_out = bool({tree.repository for tree in stray.worktrees} & other.names)
-    same_folder = bool(stray.folders & {*other.folders, *other.checkouts})
-    alike = laid_out or same_folder or _are_named_alike(stray, other)
-    if not (alike or shared or any(info.commit for info in stray.sessions)):
+def _comes_near(kin: Kin, best: Kin) -> bool:
+    may_be_part_of_it = kin.other.is_lost and not best.other.is_lost
+    return not best.signs.files or (kin.signs.files * 2 > best.signs.files and not may_be_part_of_it)
+
+
+def _weighed(signs: Signs, edited: set[str]) -> Kin | None:
+    if not (signs.files or signs.named_alike or signs.commits):
         return None
-    branch = any(
-        name in other.branches or name in other.git_branches for name in stray.branches if _is_telling_branch(name)
-    )
-    own_signs = _of_a_folder if is_folder(stray.project) else _of_a_remote
-    why = own_signs(stray, other, laid_out, same_folder)
-    if not why and branch and (same_folder or (stray.worktrees and alike)) and is_folder(stray.project):
-        why = "it was on one of its branches"
-    needs = _files_needed(stray, other, alike, branch, laid_out or same_folder)
-    files = f"it edited {count(shared, 'file')} of it"
-    if (why and not _contradict(edited, other)) or any(_are_enough(stray, other, shared, need) for need in needs):
-        return Kin(other, True, shared, why or files)
-    if same_folder or laid_out or stray.names & other.names:
-        return Kin(other, False, shared, "it was in the same folder" if same_folder else "it has the same name")
-    likely = shared and (alike or branch or _are_enough(stray, other, shared, WORKTREE))
-    return Kin(other, False, shared, files) if likely else None
+    why = _proof_for_a_remote(signs) if signs.has_a_remote else _proof_for_a_folder(signs)
+    by_files = f"it edited {count(signs.files, 'file')} of it"
+    if why and not _contradict(edited, signs.host):
+        return Kin(signs.host, True, signs, why)
+    if any(_has_enough(signs, need) for need in _needs(signs)):
+        return Kin(signs.host, True, signs, by_files)
+    if signs.same_folder or signs.same_name:
+        return Kin(signs.host, False, signs, "it was in its folder" if signs.same_folder else "it has the same name")
+    likely = signs.files and (signs.named_alike or signs.branch or _has_enough(signs, FEW))
+    return Kin(signs.host, False, signs, by_files) if likely else None
 
 
-def _of_a_folder(stray: Profile, other: Profile, laid_out: bool, same_folder: bool) -> str:
-    if laid_out:
+def _proof_for_a_folder(signs: Signs) -> str:
+    is_worktree = signs.stray.is_only_worktrees
+    if signs.laid_out:
         return "it was one of its worktrees"
-    if same_folder and not other.checkouts and (stray.worktrees or _days(stray) & _days(other)):
-        return "it was in the same folder at the same time"
-    return "it was at one of its commits" if _has_its_commits(stray, other) else ""
+    if signs.same_folder and (is_worktree or signs.same_folder_and_time):
+        return "it was in its folder"
+    if signs.same_name and signs.same_place_in_another_home:
+        return "it was in the same place on another machine"
+    if signs.branch and (signs.same_folder or (is_worktree and signs.named_alike)):
+        return "it was on one of its branches"
+    # Projects from one template share its commits.
+    return "it was at one of its commits" if signs.commits >= (1 if is_worktree or signs.same_name else 2) else ""
 
 
-def _of_a_remote(stray: Profile, other: Profile, laid_out: bool, same_folder: bool) -> str:
-    """Another remote is another project, unless the very same checkout has had both."""
-    for top, checkout in other.checkouts.items() if laid_out or same_folder else ():
-        made = datetime.fromtimestamp(made_at(checkout.git_folder), timezone.utc).isoformat()
-        there = [info for info in stray.sessions if f"{info.cwd}/".startswith(f"{top}/")]
-        if stray.project in checkout.remotes or any((info.first or "") > made for info in there):
-            return "it is another remote of the same checkout"
-    return ""
+def _proof_for_a_remote(signs: Signs) -> str:
+    """Another remote is another project, unless one checkout has had both."""
+    if not (signs.laid_out or signs.same_folder):
+        return ""
+    transferred = project_name(signs.stray.project) == project_name(signs.host.project)
+    return "it is its earlier remote" if signs.same_checkout or signs.commits >= (1 if transferred else 2) else ""
 
 
-def _files_needed(stray: Profile, other: Profile, alike: bool, branch: bool, placed: bool) -> list[tuple[int, float]]:
-    if not is_folder(stray.project):
-        at_its_commit = _has_its_commits(stray, other)
-        return [WORKTREE if branch or at_its_commit else LIKE_NAME] if placed and other.checkouts else []
-    beside = {os.path.dirname(tree.top) for tree in stray.worktrees} & set(map(os.path.dirname, other.folders))
-    is_worktree = stray.is_only_worktrees
-    named = any(tree.repository for tree in stray.worktrees)  # Its path names a repository, which is not this one.
-    signs = {
-        BESIDE_IT: is_worktree and beside and not named,
-        WORKTREE: is_worktree and (alike or not named),
-        LIKE_NAME: alike,
-        FILES_ALONE: other.checkouts,
+def _needs(signs: Signs) -> list[Need]:
+    """The more else speaks for it, the fewer files it takes."""
+    if signs.has_a_remote:
+        placed = (signs.laid_out or signs.same_folder) and signs.host.checkouts
+        return [FEW if signs.branch or signs.commits else SEVERAL] if placed else []
+    is_worktree = signs.stray.is_only_worktrees
+    of_any = is_worktree and not any(tree.repository for tree in signs.stray.worktrees)  # Its path names no other.
+    holds = {
+        ONE: (of_any and signs.beside) or (signs.same_name and signs.on_another_machine),
+        FEW: of_any or (is_worktree and signs.named_alike) or signs.branch,
+        SEVERAL: signs.named_alike,
+        ALONE: signs.host.checkouts,
     }
-    return [need for need, holds in signs.items() if holds] + [SAME_BRANCH] * branch
+    return [need for need in holds if holds[need]]
 
 
-def _are_enough(stray: Profile, other: Profile, shared: int, need: tuple[int, float]) -> bool:
-    least, share = need
-    if other.top_level:
-        return shared >= max(least, share * len(stray.telling))
-    return shared >= max(least, WITHOUT_CHECKOUT * share * min(len(stray.telling), len(other.telling)))
+def _has_enough(signs: Signs, need: Need) -> bool:
+    (least, share), edited = need, len(signs.stray.telling)
+    comparable = edited if signs.host.top_level else WITHOUT_CHECKOUT * min(edited, len(signs.host.telling))
+    return signs.files >= max(least, share * comparable)
 
 
-def _contradict(telling: set[str], other: Profile) -> bool:
+def _contradict(edited: set[str], host: Profile) -> bool:
     """The checkout has next to none of many files, or not even the folders of a few."""
-    if len(telling) < 2 or not other.top_level:
+    if len(edited) < 2 or not host.top_level:
         return False
-    if len(telling) >= MANY:
-        return sum(map(other.has, telling)) * MANY < len(telling)
-    return not any(other.has(path) or ("/" in path and other.has(os.path.dirname(path))) for path in telling)
-
-
-def _are_named_alike(stray: Profile, other: Profile) -> bool:
-    """`api-2` or `api_old` for `api`, or a folder in one that is called `api`."""
-    tops = {project_name(folder).lower() for folder in stray.folders}
-    parents = {project_name(os.path.dirname(folder)).lower() for folder in stray.folders}
-    if parents & other.names or stray.names & other.names:
-        return True
-    pairs = ((own, name) for own in stray.names | tops for name in other.names)
-    return any(own.startswith(name) and not own[len(name) : len(name) + 1].isalpha() for own, name in pairs)
-
-
-def _lies_by(stray: Profile, other: Profile) -> bool:
-    """Its worktrees were kept beside that checkout, or in one folder with that project's."""
-    beside = {f"{os.path.dirname(tree.family)}/{tree.repository}".lower() for tree in stray.worktrees}
-    folders = {folder.lower() for folder in (*other.folders, *other.checkouts)}
-    return bool(beside & folders or stray.families & other.families)
-
-
-def _has_its_commits(stray: Profile, other: Profile) -> bool:
-    commits = {info.commit for info in stray.sessions if info.commit}
-    folders = {checkout.git_folder for checkout in other.checkouts.values()}
-    return bool(commits) and all(any(has_commit(git, commit) for git in folders) for commit in commits)
-
-
-def _is_telling_branch(branch: str) -> bool:
-    """`fix/login` could be anywhere, and bots open the same branch in every repository."""
-    return len(re.findall(r"[^\W_]+", branch)) >= 3 and not branch.startswith(("dependabot/", "renovate/", "release"))
-
-
-def _days(profile: Profile) -> set[str]:
-    return {at[:10] for info in profile.sessions for at in (info.first, info.last) if at}
+    if len(edited) >= MANY:
+        return sum(map(host.has, edited)) * MANY < len(edited)
+    return not any(host.has(path) or ("/" in path and host.has(os.path.dirname(path))) for path in edited)

@@ -53,6 +53,10 @@ class Profile:
         return bool(self.checkouts or self.worktrees or has_branch or not is_folder(self.project))
 
     @property
+    def places(self) -> set[str]:
+        return self.folders | self.checkouts.keys()
+
+    @property
     def is_lost(self) -> bool:
         return is_folder(self.project) and not self.checkouts
 
@@ -142,13 +146,13 @@ def _add_live(profiles: dict[str, Profile], project: str, repository: Repository
 
 def _add_folder(profile: Profile, cwd: str, sessions: list[SessionInfo]) -> None:
     folder, repository = normal_folder(cwd), repository_at(cwd)
-    branches = {info.branch for info in sessions if info.branch} - _TRUNKS
+    branches = {info.branch for info in sessions if info.branch}
     tree = None if repository else worktree_at(folder, branches)
     top = normal_folder(repository.top) if repository else tree.top if tree else folder
     if is_a_home(top):
         return
     profile.folders.add(top)
-    profile.branches |= branches
+    profile.branches |= branches - _TRUNKS
     profile.worktrees.update(filter(None, [tree]))
     edited = (name if is_folder(name) else f"{cwd}/{name}" for info in sessions for name in info.files)
     inside = (name.removeprefix(f"{top}/") for name in map(normal_folder, edited))

@@ -109,9 +109,7 @@ class Scorer:
     def _folders(self, item: Item) -> list[str | None]:
         """Where the item's session ran. For an item that names no known session, where any did."""
         own = [info for info in self._sessions if item.session and item.session in info.key]
-        return list(
-            dict.fromkeys(self._workspace.projects.resolve(info.cwd) and info.cwd for info in own or self._sessions)
-        )
+        return list(dict.fromkeys(map(self._workspace.projects.folder_for, own or self._sessions)))
 
     def _paths(self, item: Item) -> list[str]:
         scopes = {USER, *(scope_of(self._workspace.projects.resolve(folder)) for folder in self._folders(item))}
