@@ -37,6 +37,7 @@ _ABOUT_THE_USER = re.compile(
     r"|\b(?:you are|you're|this (?:session|conversation|agent)(?: is)?) (?:currently )?"
     r"(?:running|working|operating|runs|hosted) (?:in|inside|within|under|by)\b"
 )
+_COMMENT = re.compile(r'(?m)^User comment: "((?:(?!\nUser comment: )[\s\S])*?)"\n\nComment metadata:\n((?:.+\n){0,9})')
 _HOSTS_OWN_LENGTH = 200  # Less than this beside a `<user_query>` is someone asking about that markup.
 
 
@@ -52,7 +53,7 @@ def envelopes(text: str) -> list[Span]:
     if len(own) == 1 and (not loose or sum(end - start for start, end in loose) >= _HOSTS_OWN_LENGTH):
         return _around(own[0], blocks, loose)
     judged = (_judged(text, block, block.end <= first or block.start >= last, not loose) for block in blocks)
-    return [span for span in judged if span]
+    return [part for span in judged if span for part in _without_comments(text, span)]
 
 
 def is_material(block: Block) -> bool:
@@ -91,6 +92,15 @@ def _judged(text: str, block: Block, at_an_end: bool, alone: bool) -> Span | Non
     if is_material(block) and (len(block.words) == 1 or not alone):
         return None  # The chunker reads it as pasted.
     return Span(block.start, block.end, None if alone and re.search("[-_]", block.name) else "pasted")
+
+
+def _without_comments(text: str, span: Span) -> list[Span]:
+    """A host hands on the comments that the person left on a diff, and among them other people's."""
+    spans, at = [], span.start
+    for found in _COMMENT.finditer(text, span.start, span.end) if span.role is None else ():
+        spans += [Span(at, found.start(1))] + [Span(*found.span(1), "pasted")] * (" by @" in found[2])
+        at = found.end(1)
+    return [*spans, span._replace(start=at)]
 
 
 def _around(own: Block, blocks: list[Block], loose: list[tuple[int, int]]) -> list[Span]:

@@ -46,6 +46,12 @@ _PRINTED = re.compile(
     r"|[$%➜] |\S{1,40}@\S{1,60} \S{1,60} [%$] |\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{1,6} \| |[✗✖✓⏺⎿│]|\{\"|##\[).*",
     re.MULTILINE,
 )
+# What a code host or a review bot puts on a comment, and is copied with it.
+_REVIEW = re.compile(
+    r"(?m)^(?:Comment on lines? [+-]?\d|\S{1,200}, line \d+(?:-\d+)? \(link\)|Suggested change$|\W{0,6}Potential issue\b"
+    r"|\W{0,6}Prompt (?:for AI Agents|To Fix With AI)|This is a comment left during a code review"
+    r"|Verify each finding against|\S{1,60}\[bot\]|\S{1,60} (?:bot )?(?:commented|reviewed) (?:on |\d+ \w+ ago))"
+)
 _BREAK = re.compile(r"\n[ \t\\]*\n\s*")
 _PROSE = re.compile(r"[^\W\d_][^\n{}|=]*\Z")
 _TO_THE_AGENT = re.compile(
@@ -59,6 +65,10 @@ def pastes(text: str) -> list[Span]:
     found = [match.span() for pattern in (_PRINTED, _QUOTATION) for match in pattern.finditer(text)]
     if "</" in text:
         found += [(b.start, b.end) for b in blocks_in(text) if is_material(b) and text[b.body_start] in "\n\\"]
+    if review := _REVIEW.search(text):
+        opening = _BREAK.search(text, 0, min(review.start(), REMARK))
+        start = opening.end() if opening and _TO_THE_AGENT.match(text[: opening.start()]) else 0
+        found.append((start, _end_of_writing(text, review.end())))
     if len(text) > LONG_MESSAGE:
         found.append(_middle(text))
     return [Span(start, end, "pasted") for start, end in [*found, *_introduced(text)] if start < end]

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
+from zlib import crc32
 
 from core.files import Json
 from core.text import digest
@@ -21,7 +22,6 @@ MOST_SIGHTINGS = 12  # Of one sentence: enough to decide by.
 
 _SENTENCE = re.compile(r"\S(?:[^\n.!?。]|[.!?](?=\S))*[.!?。]*")
 _VARIABLE = re.compile(r"(?<!\S)[^\s/\\\d]*[/\\\d]\S*")  # Paths, URLs, numbers and ids.
-_NO_WORDS = digest("")
 
 
 class Sighting(NamedTuple):
@@ -33,20 +33,20 @@ class Sighting(NamedTuple):
     folder: str  # A hash, as are the wording and the sentences.
     wording: str
     headless: bool
-    sentences: list[str]
+    sentences: list[int]
 
 
 class _Sentence(NamedTuple):
     start: int
     end: int
-    mark: str
+    mark: int  # 0 if nothing is left of it without its variables.
 
 
 class Templates:
     def __init__(self, record: Json | None = None) -> None:
-        self.known: set[str] = set(record["known"] if record else ())
+        self.known: set[int] = set(record["known"] if record else ())
         self.sightings: dict[str, Sighting] = {}  # By turn: the prompts that a template may yet be found in.
-        self._by_sentence: dict[str, list[Sighting]] = defaultdict(list)
+        self._by_sentence: dict[int, list[Sighting]] = defaultdict(list)
         for fields in record["sightings"] if record else ():
             self._add(Sighting(*fields))
 
@@ -101,9 +101,9 @@ def _are_many(sightings: list[Sighting]) -> bool:
 def _sentences(text: str) -> Iterator[_Sentence]:
     for found in _SENTENCE.finditer(text):
         if found.start() < ENDS or found.end() > len(text) - ENDS:
-            yield _Sentence(*found.span(), digest(_VARIABLE.sub("", found[0]).strip()))
+            yield _Sentence(*found.span(), crc32(_VARIABLE.sub("", found[0]).strip().encode()))
 
 
 def _length(sentences: list[_Sentence]) -> int:
     """A sentence counts once, so that a log's many like lines do not add up."""
-    return sum({mark: end - start + 1 for start, end, mark in sentences if mark != _NO_WORDS}.values())
+    return sum({mark: end - start + 1 for start, end, mark in sentences if mark}.values())
