@@ -7,6 +7,7 @@ from pathlib import Path
 from core.files import Json
 from core.home import Home
 from core.projects import Projects
+from core.projects.placing import place_session
 from core.text import count
 from core.types import Session, Turn
 from engine.cli.output import Console, complain, emit_in_pieces, say
@@ -40,7 +41,7 @@ def _record(session: Session, projects: Projects) -> Json:
     return {
         "id": session.id,
         "agent": session.agent,
-        "project": projects.resolve(session.cwd),
+        "project": projects.current(place_session(projects, session)),
         "turns": [_turn(turn) for turn in live],
         "retracted": [_turn(turn) for turn in session.turns if turn.id not in kept],
         **({"path": session.path, "summary": session.summary} if session.path else {}),

@@ -10,14 +10,15 @@ from core import __version__
 from core.errors import Unreadable
 from core.evidence import Evidence
 from core.inbox import Inbox
+from core.projects.placing import place_session
 from core.tombstones import Tombstones
 from core.types import Session, Turn
 from engine.compile.capture import DATABASES
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.sources import aside_line, open_source, permitted
 from engine.compile.refresh.speakers import Speakers
-from engine.compile.refresh.worktrees import link_lost_worktrees, place_session
 from engine.store.bugs import cause_of
+from engine.store.projects.joining import join_after_reading
 from engine.store.workspace import Workspace
 from input.copies import COPY, copy_ids
 from input.distill import reading_order
@@ -86,8 +87,7 @@ class _Ingestion:
         workspace.progress.step("Reading files", len(paths), len(paths))
         self._speakers.save()
         if self._report.turns:
-            link_lost_worktrees(workspace.projects, workspace.evidence.sessions())
-            workspace.projects.save()
+            join_after_reading(workspace, self._report.sessions)
         return self._report
 
     def _file(self, path: Path) -> None:

@@ -35,7 +35,7 @@ def open_source(home: Home, path: Path) -> Source:
 def permitted(source: Source, projects: Projects, tombstones: Tombstones) -> Iterator[Session]:
     """A file's sessions, without what the user excluded or forgot."""
     for session in distill(source):
-        if projects.excludes(session.cwd) or projects.excludes(session.path):
+        if projects.excludes_session(session) or projects.excludes(session.path):
             source.cursor["excluded"] = True
         elif not tombstones.forgot_session(session.key):
             if tombstones.covers([Anchor(session.key, 0, 1)]):  # Its title was forgotten.
