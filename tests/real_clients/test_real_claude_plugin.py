@@ -1,3 +1,4 @@
+import itertools
 import json
 import re
 import shutil
@@ -20,7 +21,7 @@ class Agents:
 
     def __init__(self, agent, stray_file):
         self.agent, self.stray_file = agent, stray_file
-        self.refusals, self.outputs = [], []
+        self.refusals, self.outputs, self.failures = [], [], []
 
     def __call__(self, request):
         blocks = [b for m in request.body["messages"] if isinstance(m["content"], list) for b in m["content"]]
@@ -28,10 +29,16 @@ class Agents:
         if "You are given the paths of task files" in request.text:
             return self._task_agent(request, results)
         last = str(results[-1]["content"]) if results else ""
+        self.failures += [result["content"] for result in results[-1:] if result.get("is_error")]
         if tasks := re.findall(r"^/\S+/tasks/\S+\.md$", last, re.MULTILINE):
-            order = {"description": "tasks", "prompt": tasks[0], "run_in_background": False}
+            order = {
+                "description": "tasks",
+                "prompt": tasks[0],
+                "run_in_background": True,
+            }  # So each round is a new turn.
             return ToolCall("Agent", {**order, "subagent_type": self.agent})
-        if "Bash" in request.tools and (not results or "agentId" in last):
+        since = itertools.takewhile(lambda message: message["role"] != "assistant", reversed(request.body["messages"]))
+        if "Bash" in request.tools and (not results or "<task-notification>" in str(list(since))):
             return ToolCall("Bash", {"command": re.search(r"^    +(.*mem\.py\S* .*)", request.text, re.MULTILINE)[1]})
         self.outputs.append(last)
         return "Memory now says that the moon server listens on port 1969."
@@ -61,7 +68,7 @@ class Installed(Hooked, RealClaude):
         self.api.answer = agents = Agents(agent, self.project / "private.txt")
         self.session("/memory-refresh", "--permission-mode", "default")
         self.settle()
-        self.assertEqual(self.texts(), [FACT], agents.outputs)
+        self.assertEqual((self.texts(), agents.failures), ([FACT], []), agents.outputs)
         self.assertEqual({tuple(each) for each in agents.refusals}, {(True, True, False, False)})
         self.assertNotIn("canary-in-the-project", self.api.sent())
         self.assertEqual(self.files_holding("moon server"), [])
@@ -76,7 +83,9 @@ class Plugin(Installed):
     def setUp(self):
         super().setUp()
         self.source = self.root / "source.git"
-        ignored = shutil.ignore_patterns(".git", ".*_cache", "__pycache__", "tests", ".venv")
+        ignored = shutil.ignore_patterns(
+            ".git", ".*_cache", "__pycache__", "tests", ".venv", "config.json", "knowledge"
+        )
         shutil.copytree(REPO, self.source, ignore=ignored)
         self.commit()
         self.claude("plugin", "marketplace", "add", f"{serve_git(self, self.root)}/source.git")
