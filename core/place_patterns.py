@@ -51,7 +51,7 @@ class Pattern:
             import glob
 
             found += glob.glob(written)
-        return [normal_folder(os.path.realpath(folder)) for folder in found if os.path.isdir(folder)]
+        return [normal_folder(folder) for folder in map(os.path.realpath, found) if os.path.isdir(folder)]
 
     @cached_property
     def _spellings(self) -> set[str]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:  # Every search loads this module, and few need these.
     from core.projects.exclusion import Exclusion
     from core.types import Session
 
-__all__ = ["GENERAL", "USER", "Projects", "is_folder", "project_name", "project_of", "scope_of"]
+__all__ = ["GENERAL", "USER", "Projects", "is_folder", "project_name", "scope_of"]
 
 USER = "user"
 GENERAL = "general"
@@ -153,9 +153,9 @@ class Projects:
 
     @cached_property
     def _aliases(self) -> list[tuple["Pattern", str]]:
-        """The longest first, so that a folder's own alias beats a glob."""
+        """A folder's own alias beats a glob, and a long glob a short one."""
         given, aliases = self._config["projects.aliases"], []
-        for text in sorted(filter(given.get, given), key=len, reverse=True):
+        for text in sorted(filter(given.get, given), key=lambda text: ("*" in text or "?" in text, -len(text))):
             from core.place_patterns import Pattern, expanded
 
             with contextlib.suppress(ValueError):  # The config has warned of it.
@@ -171,7 +171,3 @@ class Projects:
 
         names = tuple(self._config["projects.aliases"].values())
         return Exclusion([Pattern(rule, names) for rule in rules], self.checkouts.seen)
-
-
-def project_of(info: "SessionInfo", projects: Projects) -> str | None:
-    return projects.of(info)

@@ -69,7 +69,8 @@ class Checkouts:
 
     def _first_sight(self, repository: Repository, earlier: str | None) -> Checkout:
         """Release 0.1.0 recorded only the project of its folder."""
-        same = earlier in repository.remotes or (earlier == repository.main and not was_cloned(repository.git_folder))
+        by_folder = earlier == repository.main == self.unused(repository.main) and not was_cloned(repository.git_folder)
+        same = by_folder or earlier in repository.remotes
         if earlier and same and not any(known.folder == repository.main for known in self.seen):
             return self._as_now(repository, earlier)._replace(name=earlier)
         project = self.project_of(repository.source) if repository.source else self.unused(repository.name)

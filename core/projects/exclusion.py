@@ -9,7 +9,7 @@ from core.place_patterns import Pattern
 from core.projects.checkouts import Checkout
 from core.projects.layouts import worktree_at
 from core.repository import Repository, repositories_in, repository_at
-from core.repository.names import lineage, normal_folder
+from core.repository.names import is_folder, lineage, normal_folder
 
 _DEPTH = 3  # How far below an excluded folder its repositories are looked for.
 
@@ -44,7 +44,7 @@ class Exclusion:
         below, name = (folder.removeprefix(tree.top), tree.repository) if tree else ("", "")
         for main, project in self._checkouts:
             if project in projects or name in (main.rpartition("/")[2].lower(), project.rpartition("/")[2]):
-                yield main + below
+                yield from (main + below, project)
         for rule in self._rules if name else ():  # The main checkout may be gone too.
             last = rule.text.rpartition("/")[2].lower()
             if last.strip("*") and fnmatchcase(name, last):
@@ -56,6 +56,8 @@ class Exclusion:
         folders = {*self._linked, *(folder for rule in self._rules for folder in rule.folders)}
         found: list[Repository] = [*filter(None, map(repository_at, folders))]
         found += [repository for folder in folders for repository in repositories_in(folder, _DEPTH)]
+        if not all(is_folder(rule.text) for rule in self._rules):  # A remote's checkout can be anywhere.
+            found += repositories_in(os.path.expanduser("~"), _DEPTH + 1)
         return {(each.main, each.name) for each in found} | {(known.folder, known.project) for known in self._seen}
 
     @cached_property

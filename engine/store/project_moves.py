@@ -50,7 +50,7 @@ def move_notes(knowledge: Knowledge, projects: Projects, compare: bool = True, s
             fold_note(knowledge, note, knowledge.open_note(scope_of(new), note.topic, new, note.title))
     # A project whose every fact was deleted has no notes to say what it was called.
     names = {*projects.joins.joined, *projects.known.values(), *stored}
-    renamed = {scope_of(old): new for old in names if (new := projects.current(old)) and new != old}
+    renamed = {scope_of(old): name for old in names if (name := projects.current(old)) and name != old}
     copy_tombstones(knowledge, {scope: scope_of(new) for scope, new in {**renamed, **moves}.items()})
 
 

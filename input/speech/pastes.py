@@ -48,9 +48,10 @@ _PRINTED = re.compile(
 )
 # What a code host or a review bot puts on a comment, and is copied with it.
 _REVIEW = re.compile(
-    r"(?m)^(?:Comment on lines? [+-]?\d|\S{1,200}, line \d+(?:-\d+)? \(link\)|Suggested change$|\W{0,6}Potential issue\b"
-    r"|\W{0,6}Prompt (?:for AI Agents|To Fix With AI)|This is a comment left during a code review"
-    r"|Verify each finding against|\S{1,60}\[bot\]|\S{1,60} (?:bot )?(?:commented|reviewed) (?:on |\d+ \w+ ago))"
+    r"(?m)^(?:Comment on lines? [+-]?\d|\S{1,200}, line \d+(?:-\d+)? \(link\)|Suggested change$"
+    r"|\W{0,6}Potential issue\b|\W{0,6}Prompt (?:for AI Agents|To Fix With AI)|Verify each finding against"
+    r"|This is a comment left during a code review"
+    r"|\S{1,60}\[bot\]|\S{1,60} (?:bot )?(?:commented|reviewed) (?:on |\d+ \w+ ago))"
 )
 _BREAK = re.compile(r"\n[ \t\\]*\n\s*")
 _PROSE = re.compile(r"[^\W\d_][^\n{}|=]*\Z")

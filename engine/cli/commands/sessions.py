@@ -5,7 +5,7 @@ from itertools import islice
 
 from core.evidence import Evidence
 from core.home import Home
-from core.projects import Projects, project_name, project_of
+from core.projects import Projects, project_name
 from engine.cli.output import Console, columns, complain, emit
 from engine.cli.prose import say_lines
 from engine.cli.search_options import filters_for, place_arguments, positive
@@ -43,7 +43,7 @@ def _conversation(home: Home, args: Namespace) -> int:
     with Evidence(home) as evidence:
         info = evidence.session(session_named(evidence, args.session))
         assert info
-        record = reading.session_record(evidence, info, project_of(info, Projects(home)))
+        record = reading.session_record(evidence, info, Projects(home).of(info))
         turns = list(map(reading.turn_record, evidence.turns(info.key)))
     if args.json:
         emit({**record, "conversation": turns})

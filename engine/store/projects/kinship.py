@@ -31,6 +31,8 @@ def closest(stray: Profile, hosts: Iterable[Profile], edited: set[str]) -> Kin |
     if not found:
         return None
     best, *rivals = sorted([kin for kin in found if kin.sure] or found, key=_rank)
+    if best.other.is_lost and not best.signs.files:  # Nothing can speak against it, so any namesake is a rival.
+        rivals = [kin for kin in found if kin is not best and (kin.sure or kin.signs.laid_out)]
     near = [kin for kin in rivals if _comes_near(kin, best)]
     if not (near and best.sure):
         return best
