@@ -153,6 +153,8 @@ def _return_typed(knowledge: Knowledge, copy: Note, shared: str, old: str) -> No
         return
     for line in prose:
         del holder.body[max(n for n, each in enumerate(holder.body) if each == line)]
+    while holder.body and holder.body[-1] in ("", *typed):  # The headings that came with them.
+        holder.body.pop()
     knowledge.touched.add(holder.path)
     note = knowledge.open_note(copy.scope, copy.topic, old, copy.title)
     if not all(line in note.body for line in prose):

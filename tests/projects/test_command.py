@@ -41,6 +41,7 @@ class Command(WithRepositories):
         self.mem("projects", "join", self.old, SHOP)
         self.said(self.old, "The queue is Kafka.")
         self.backfill()
+        self.mem("merge")
         self.assertNotIn("1111", " ".join(self.texts()))
         joined = self.projects_of_facts()
         self.mem("projects", "split", self.old)
