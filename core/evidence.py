@@ -5,11 +5,12 @@ import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from core import state_files
-from core.files import Json, append_lines, dumps, parse_line, read_lines, write_atomic
+from core.files import Json, append_lines, dumps, parse_line, read_json, read_lines, write_atomic, write_json
 from core.home import Home
 from core.repository import normal_remote
 from core.text import digest, slug
@@ -55,7 +56,7 @@ class Evidence:
     """Anyone may read. Writing needs the home's lock. The catalogue holds ids and offsets, but no speech."""
 
     def __init__(self, home: Home) -> None:
-        self._folder = home.evidence
+        self._folder, self._disowned_file = home.evidence, home.file(state_files.DISOWNED)
         self._db = _connect(home)
         self._catch_up()
 
@@ -94,7 +95,8 @@ class Evidence:
                 if stop is not None and turn.n >= stop:
                     return
                 if turn.id not in gone:
-                    yield turn
+                    spans = self._disowned.get(turn.id)
+                    yield replace(turn, disowned=tuple((start, end) for start, end in spans)) if spans else turn
 
     def locate(self, turn_id: str) -> tuple[str, int] | None:
         """The session and position of a turn."""
@@ -141,6 +143,11 @@ class Evidence:
         if turn_ids and (info := self.session(key)):
             self._append(info, [{"retract": turn_ids}])
 
+    def disown(self, spans: dict[str, list[tuple[int, int]]]) -> None:
+        """Note, by turn, what a program wrote. The turns stay whole, since receipts and tombstones point into them."""
+        self._disowned.update(spans)
+        write_json(self._disowned_file, self._disowned)
+
     def rewrite(self, key: str, change: Callable[[Json], Json | None]) -> None:
         """Pass each record of a session through a function, which may drop it. Only forgetting does this."""
         path = self.path(key)
@@ -158,6 +165,10 @@ class Evidence:
     def save_cursor(self, path: Path, cursor: Json) -> None:
         with self._db:
             self._db.execute("REPLACE INTO cursors VALUES (?, ?)", (digest(path, length=20), json.dumps(cursor)))
+
+    @cached_property
+    def _disowned(self) -> Json:
+        return read_json(self._disowned_file)
 
     def _append(self, info: SessionInfo, records: list[Json]) -> None:
         path = self.path(info.key)

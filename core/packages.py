@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from core.repository import find_repository
+
 _MANIFESTS = frozenset(
     """package.json deno.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts build.sbt
     Gemfile composer.json mix.exs pubspec.yaml Package.swift""".split()  # noqa: SIM905
@@ -13,7 +15,7 @@ _MANIFEST_ENDINGS = (".csproj", ".fsproj", ".gemspec", ".cabal")
 def package_at(folder: str) -> str:
     """The nearest folder with a manifest, at or above this one. Empty at the top, and outside a repository."""
     folder = os.path.realpath(folder)
-    top = top_of(folder)
+    top, _ = find_repository(folder) or ("", "")
     while top and folder != top:
         if _has_manifest(folder):
             return os.path.relpath(folder, top).replace(os.sep, "/")
@@ -27,14 +29,6 @@ def package_once_at(folder: str, tops: Iterable[str]) -> str:
     # One name alone may be the worktree's own.
     likes = (os.path.join(top, *parts[start:]) for top in tops for start in range(1, len(parts) - 1))
     return next((package_at(like) for like in likes if os.path.isdir(like)), "")
-
-
-def top_of(folder: str) -> str:
-    while not os.path.exists(os.path.join(folder, ".git")):
-        folder, below = os.path.dirname(folder), folder
-        if folder in (below, os.path.expanduser("~")):
-            return ""
-    return folder
 
 
 def encloses(outer: str, inner: str) -> bool:

@@ -9,6 +9,7 @@ from core.tombstones import ERASED
 from core.types import Receipt, Turn
 from core.vocabulary import Role
 from input.speech.attribution import foreign_spans
+from input.speech.span import Span
 
 MAX_LINE = 500
 CODE_LINES = 3  # Of a code block, enough to keep a command.
@@ -144,6 +145,7 @@ def _cost(line: Line) -> int:
 def _foreign(turn: Turn) -> bytearray:
     """For each character of a user's turn, its speaker's place in _SPEAKERS. Empty if the person typed it all."""
     spans = foreign_spans(turn.text) if turn.role == "user" else []
+    spans += [Span(start, end, None) for start, end in turn.disowned]
     speakers = bytearray(len(turn.text) if spans else 0)
     for start, end, role in spans:
         speakers[start:end] = bytes([_SPEAKERS.index(role and "pasted")]) * (end - start)

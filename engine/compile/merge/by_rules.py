@@ -40,6 +40,19 @@ def propose_by_rules(knowledge: Knowledge, atoms: list[Atom]) -> Iterator[Operat
             yield Operation("describe", scope=scope, project=project, topic=topic, title=title_of(topic), text=summary)
 
 
+def relations(knowledge: Knowledge, newcomers: list[Fact]) -> Iterator[tuple[str, str, str]]:
+    """For facts that are in the notes already: "same" or "conflict", the newcomer's id, and the other's."""
+    known: dict[str, _Subjects] = {}
+    ids = {fact.id for fact in newcomers}
+    for fact in (fact for fact in newcomers if fact.live):
+        note = knowledge.note_of(fact.id)
+        if note.scope not in known:
+            residents = [other for _, other in knowledge.facts(note.scope) if other.live and other.id not in ids]
+            known[note.scope] = _Subjects(note.scope, note.project, residents)
+        for found, others in known[note.scope].relate(fact).items():
+            yield from ((found, fact.id, other) for other in others if found)
+
+
 class _Subjects:
     """The facts of one scope, indexed so that each new one meets only those that it could match."""
 
