@@ -27,7 +27,9 @@ class Hold(NamedTuple):
 class HeldBack:
     """One small read. Make one, and ask it about many facts. Pinning a fact overrules the check."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, scope: str = "") -> None:
+        """`scope` is the project at hand. A rule for all projects is held back only in those that say otherwise."""
+        self._scope = scope
         try:
             self.holds = {name: _hold(record) for name, record in read_cache(file_of(home)).items()}
         except MISSHAPEN:
@@ -41,9 +43,17 @@ class HeldBack:
         free = hit["type"] != "fact" or hit["superseded_by"] or hit["pinned"]
         return None if free else self._find(hit["id"], hit["text"])
 
+    def turns(self) -> set[str]:
+        here = (hold for key, hold in self.holds.items() if key.rpartition(":")[0] in ("", self._scope))
+        return {turn for hold in here for turn in hold.turns}
+
     def _find(self, fact_id: str, text: str) -> Hold | None:
-        hold = self.holds.get(fact_id)
+        hold = self.holds.get(fact_id) or self.holds.get(key_in(self._scope, fact_id))
         return hold if hold and hold.text == text_hash(text) else None
+
+
+def key_in(scope: str, fact_id: str) -> str:
+    return f"{scope}:{fact_id}"
 
 
 def file_of(home: Home) -> Path:

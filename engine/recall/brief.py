@@ -13,6 +13,7 @@ from engine.recall.search.find import find, pinned
 from engine.recall.search.holds import for_an_agent
 from engine.recall.search.index import Index
 from engine.recall.search.labels import about
+from engine.recall.search.places import scope_at
 
 BUDGET = 4000
 RELEVANT = 0.3  # Of the best score among its kind.
@@ -28,14 +29,14 @@ def brief(home: Home, index: Index, task: str, filters: Filters, folder: str, bu
     """`text` is empty when nothing bears on the task. It is fenced, so that it never comes back as memory."""
     hits = _relevant(find(index, task, filters._replace(only="facts"), 40))
     hits = list({hit["id"]: hit for hit in pinned(index, filters) + hits if not hit["superseded_by"]}.values())
-    hits = for_an_agent(home, hits)
+    scope = scope_at(home, folder)
+    hits = for_an_agent(home, hits, scope)
+    turns = for_an_agent(home, _relevant(find(index, task, filters._replace(only="turns"), 20)), scope)
     rules = [hit for hit in hits if hit["kind"] in INSTRUCTIONS and hit["standing"] != "reported"]
     found = {
         "rules": rules,
         "facts": [hit for hit in hits if hit not in rules],
-        "sessions": _sessions(
-            home, for_an_agent(home, _relevant(find(index, task, filters._replace(only="turns"), 20)))
-        ),
+        "sessions": _sessions(home, turns),
     }
     sections = [Section(name, heading, share, [*map(_item, found[name])], False) for name, heading, share in _SECTIONS]
     fit(sections, budget - len(_text([]).encode()))

@@ -180,18 +180,6 @@ class Filters(Searching):
         )
         self.assertIn("2026-01-10 · claude-code:s1 · touched auth.py", self.mem("search", "login").stdout)
 
-    def test_a_fact_that_names_a_lost_file_is_flagged_and_kept(self):
-        (self.project / ".git").mkdir()
-        (self.folder("work/app/src/deep") / "routes.py").write_text("")
-        self.mem("remember", "The router lives in deep/routes.py, on Node.js.")
-        self.mem("remember", "The router table lives in src/table.py.")
-        lost = {hit["text"][:16]: hit["missing_files"] for hit in self.records("search", "router")}
-        self.assertEqual(lost, {"The router lives": [], "The router table": ["src/table.py"]})
-        reasons = self.records("inject", "--explain")[0]["explain"]
-        self.assertEqual(
-            [("src/table.py is gone" in r["why"], r["shown"]) for r in reasons], [(False, True), (True, True)]
-        )
-
 
 class TheIndex(Searching):
     def test_it_follows_new_turns_rewinds_and_hand_edits(self):

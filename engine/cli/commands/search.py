@@ -9,10 +9,10 @@ from core.projects import project_name
 from core.vocabulary import KINDS
 from engine.cli.output import Console, complain, emit, paint, wrapped
 from engine.cli.search_options import filters_for, place_arguments, positive
-from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places
 from engine.recall.search.excerpt import matches
 from engine.recall.search.find import find
+from engine.recall.search.holds import mark_held_back
 from engine.recall.search.index import Index
 from engine.recall.search.labels import about
 from engine.recall.search.opening import with_index
@@ -34,7 +34,7 @@ def run(home: Home, args: Namespace) -> int:
     if args.kind and args.only == "turns":
         raise UsageError("Only facts have a kind. Leave out --kind or --only turns.")
     hits, elsewhere = with_index(home, lambda index: _search(home, index, text, args), Console().step)
-    flag_lost_files(home, hits, places.absolute(args.cwd or "."))
+    mark_held_back(home, hits, places.scope_at(home, places.absolute(args.cwd or ".")))
     for hit in hits:
         emit(hit) if args.json else _show(hit, parse_query(text).words, len({hit["scope"] for hit in hits}) > 1)
     if not hits and not args.json:

@@ -7,7 +7,8 @@ from core.home import Home
 from core.notes.knowledge import Knowledge
 from engine.cli.output import emit
 from engine.cli.prose import say_lines
-from engine.recall.search import reading, wording
+from engine.recall.search import places, reading, wording
+from engine.recall.search.holds import mark_held_back
 
 
 def arguments(parser: ArgumentParser) -> None:
@@ -17,5 +18,6 @@ def arguments(parser: ArgumentParser) -> None:
 def run(home: Home, args: Namespace) -> int:
     with Evidence(home) as evidence:
         record = reading.why_record(Knowledge(home.knowledge), evidence, args.id)
+    mark_held_back(home, [record], places.scope_at(home, places.absolute(".")))
     emit(record) if args.json else say_lines(wording.why_lines(record))
     return 0

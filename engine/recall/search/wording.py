@@ -33,6 +33,8 @@ def why_lines(record: Json, most: int | None = None) -> Iterator[Line]:
         *[f"said in {record['package']}"] * bool(record["package"]),
     ]
     yield " · ".join([*marks, record["note"]]), "dim"
+    if record.get("held_back"):
+        yield f"Held back from agents, {record['held_back']}", "yellow"
     receipts = record["receipts"][-most:] if most else record["receipts"]
     if left_out := len(record["receipts"]) - len(receipts):
         yield f"({count(left_out, 'earlier receipt')} left out)", "dim"
