@@ -15,6 +15,7 @@ from core.tombstones import Tombstones
 from core.types import Session, Turn
 from engine.compile.capture import DATABASES
 from engine.compile.refresh.mapping import Mapper
+from engine.compile.refresh.rereading import under_stored_ids
 from engine.compile.refresh.sources import aside_line, open_source, permitted
 from engine.compile.refresh.speakers import Speakers
 from engine.store.bugs import cause_of
@@ -133,6 +134,7 @@ class _Ingestion:
         evidence, projects = self._workspace.evidence, self._workspace.projects
         project = place_session(projects, session)
         known = evidence.session(session.key)
+        session.turns = under_stored_ids(evidence, session)
         if known and session.path and session.agent != "git":  # A log shows only the current branch.
             session.turns = _revised(evidence, session)
         elif known:

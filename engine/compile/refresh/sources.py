@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from core import state_files
@@ -11,8 +10,9 @@ from core.home import Home
 from core.projects import Projects
 from core.text import count
 from core.tombstones import Tombstones
-from core.types import Anchor, Session
+from core.types import Session
 from engine.compile.capture import configured_path, document_places, generic_folders
+from engine.store.forgetting.later import without_forgotten
 from input.distill import distill
 from input.source import Source
 from input.speech.templates import Templates
@@ -38,9 +38,7 @@ def permitted(source: Source, projects: Projects, tombstones: Tombstones) -> Ite
         if projects.excludes_session(session) or projects.excludes(session.path):
             source.cursor["excluded"] = True
         elif not tombstones.forgot_session(session.key):
-            if tombstones.covers([Anchor(session.key, 0, 1)]):  # Its title was forgotten.
-                session = replace(session, title=None, summary=None, branch=None, files=[])
-            yield replace(session, turns=[tombstones.scrub(turn) for turn in session.turns])
+            yield without_forgotten(session, tombstones)
 
 
 def learned_templates(home: Home) -> Templates | None:
