@@ -38,6 +38,7 @@ _EACH_TIME = (
 _SETTING = rf"(?:(?:in|for|on|when|whenever|before|after|if|across) [^,]{{3,60}}, |(?:in|for) (?:{WORD} ){{1,4}})"
 _ALWAYS = rf"(?:(?:you|we) (?:should|must) |(?:i|we) |(?:make sure|remember) to )?(?:always|never(?: ever)?) {_VERB} \S"
 _THING = rf"{WORD}(?: {WORD}){{0,2}}"
+_CHOICE = rf"{WORD}(?: {WORD})?"  # With no word of what it is for, only a choice between names is clear.
 _AGAINST = r"(?:,? (?:and )?(?:not|never)|,? instead of|,? rather than| over) "
 
 # What one says "the" of only while looking at it.
@@ -72,6 +73,7 @@ _QUALITY = either(
 )
 _PLACED = either("stored kept hosted located deployed published defined configured written generated managed served")
 _TOOL = r"`[\w@/-]+`"
+_IDENTIFIER = r"`?(?:--)?[a-z]+(?:(?:-[a-z]+)+-\d+|(?:_[a-z\d]+)+)`?"  # No quality is written like this.
 _PLACE = rf"(?:the )?(?:{WORD} ){{0,2}}{VALUE}"
 
 
@@ -117,7 +119,8 @@ _FORMS = (
         Shape("preference"),
         Form(
             rf"(?:i|we) (?:(?:really|much|usually|generally|strongly) )?prefer (?:to {_VERB} )?{WORD}",
-            rf"(?:use|prefer) {_THING}(?: for {_THING})?{_AGAINST}{_THING}(?:{END}| for | in this )",
+            rf"(?:use|prefer) {_THING}(?: for {_THING}{_AGAINST}{_THING}{END}|{_AGAINST}{_THING} (?:for|in this) )",
+            rf"(?:use|prefer) {_CHOICE}{_AGAINST}{_CHOICE}{END}",
             rf"(?:only )?use {_THING} (?:in this (?:project|repo)|everywhere{END})",
         ),
     ),
@@ -148,6 +151,7 @@ _FORMS = (
             rf"(?!.* to \w+ (?:the|both|a) ){WORD}",
             rf"we(?: also| only| now)? {_HOSTS}(?: {_THING})? {PREPOSITION} {_PLACE}",
             rf"{_SUBJECT} (?:is|are) (?:now )?(?:called|named) \S+{END}",
+            rf"(?=the |our |my ){_SUBJECT} is (?:now )?{_IDENTIFIER}\W*$",
             rf"(?=the |our |my ){_SUBJECT} is (?:now )?{NAME}(?: {NAME})*(?:{END}| (?:in|on|and|now)\b)",
             rf"(?:the|our|my) (?:{WORD} ){{0,2}}(?<!the (?=code)){_NAMED} is (?!{_QUALITY}){WORD}\W*$",
             rf"(?:(?:the|our|my) |(?=staging|prod|default))(?:{WORD} ){{0,2}}{_SET_UP} is "
