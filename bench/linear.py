@@ -55,6 +55,7 @@ SECRETS = [
         "\n|a",
         "sign(",
     ),
+    *("-u ", " -p ", "a@b.cc / ", "$6$", "card 4111 ", "aB3!", "0f", "user ", "db_password ", "Passwort ist ", "u: "),
     *("insert into a (password) values (", "password=Tiger123 ", "password: aaa ", "a/", "A!", "secret\n", "sk-a."),
 ]
 NOTES = [

@@ -28,9 +28,7 @@ def secret_spans(text: str) -> list[Span]:
     """In order, and apart from each other."""
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case is longer.
     hints = _HINTS.in_text(lowered)
-    spans = list(shapes.spans(text, lowered))
-    if hints or ":" in text:
-        spans += places.spans(text, lowered, hints)
+    spans = [*shapes.spans(text, lowered), *places.spans(text, lowered, hints)]
     if hints:
         spans += filter(None, (_value_of(name, text) for name in names.names_in(text, lowered, hints)))
     return _joined(spans + _echoes(text, spans)) if spans else spans
@@ -38,9 +36,10 @@ def secret_spans(text: str) -> list[Span]:
 
 def _value_of(name: names.Name, text: str) -> Span | None:
     odd = compiled(_NOT_PROSE).search(text, max(name.start - 32, 0), name.end + 120)
-    if not odd and (name.tells == names.Tells.LITTLE or name.text == "pass"):
+    if not odd and name.tells == names.Tells.LITTLE and name.text.lower() != "seed":
         return None
-    return named.joined_to(text, name) or (nearby.near(text, name) if odd else None)
+    may_be_near = odd or text.endswith('" as the ', 0, name.start)
+    return named.joined_to(text, name) or (nearby.near(text, name) if may_be_near else None)
 
 
 def _echoes(text: str, spans: list[Span]) -> list[Span]:

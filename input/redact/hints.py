@@ -39,9 +39,10 @@ class Hints:
 
 
 def hint_for(literal: str) -> str:
-    """One that every text with the literal holds. Empty if the literal has no letters."""
+    """One that every text with the literal holds. Empty if the literal has no word."""
     first = literal.encode().translate(_LETTERS).decode().lstrip()
-    return first[: first.find(" ") + 1] or first
+    hint = first[: first.find(" ") + 1] or first
+    return hint if len(hint.strip()) > 1 else ""
 
 
 def positions(literal: str, text: str) -> Iterator[int]:

@@ -9,24 +9,38 @@ from input.redact.names import Name, Tells
 from input.redact.patterns import QUOTED, Span, compiled, inside_quotes, is_all
 
 _BARE = r"[^\s\"'`，。、；（）]{1,512}"
-_VALUE = rf"(?:(?:[bfru@NL]|\w{{1,20}}\()(?=[\"']))?(?P<value>{QUOTED}|{_BARE})"
+_LOOKS_UP = r"(?i:get|read|ask|prompt|require|find|load|fetch|has|is|env|input)"
+_WRAPPER = (
+    rf"(?:!!str |(?!{_LOOKS_UP})(?:[bfru@NL]|(?:new )?(?:\[\])?\w{{1,20}}(?:::from|\.from|\.of|::new)?\(b?)(?=[\"']))?"
+)
+_VALUE = rf"{_WRAPPER}(?P<value>{QUOTED}|{_BARE})"
 _TYPE = r"[ \t]{0,8}:[ \t]?[&\w\[\]<>|?. ]{1,30}?| string|\[\d{0,4}\]"
 _SIGNS = (  # Each group names a kind of joiner.
     r"(?:\\?[\"'`]|&quot;|\*{1,2}|\]){0,3}(?:[ \t]?\([^()\n]{1,30}\)\*{0,2})?(?:"
-    rf"(?:{_TYPE})?[ \t]{{0,32}}(?P<equals>:=|\?=|=>|=(?![=>])|<-)"
-    r"|[ \t]{0,8}(?P<colon>[:：](?!:))\*{0,2}"
-    r"|(?:[,;]?\s{0,24}|</\w{1,20}>\s{0,24}<)\\?[\"']?(?P<field>value|string|default)\\?[\"']?[ \t]{0,8}[:=>]"
+    rf"(?:{_TYPE})?[ \t]{{0,32}}(?P<equals>:=|\?=|=>|=(?![=>])|<-|={{2,3}}(?= ?[\"']))"
+    r"|\)? (?P<fallback>\|\||\?[?:]|or)(?= [\"'])|(?P<call>\()(?=[\"'][^\"'\n]{1,128}[\"']\))"
+    r"|[ \t]{1,32}(?P<cell>\|)(?= {1,32}[^\s|]{1,128} {1,32}\|\n(?![ |:]{1,4}-)| {1,32}[^\s|]{1,128} {1,32}\|\Z)"
+    r"|(?: for [\w `'@.-]{1,32}|[ \t]{0,8})(?P<colon>[:：](?!:))\*{0,2}"
+    r"|(?:(?:[,;]| ?\{)?\s{0,24}|</\w{1,20}>\s{0,24}<)\\?[\"']?(?P<field>value|string|default)\\?[\"']?[ \t]{0,8}[:=>]"
     r"|(?P<element>>)(?=[^<\s]{1,512}</)|(?<=[\"'])(?P<argument>,)(?= ?[\"'])"
     r")[ \t]{0,32}"
 )
-_VERBS = (  # In other languages we cannot tell "expired" from a password, so there it takes quotes or digits.
+_IS_ELSEWHERE = (  # "Is" in other languages. Finnish has "on", which after an English name is no verb.
+    r"(?: [^\s.,]{1,20}){0,4}? (?:ist|(?:c')?est|es|é|è|är|er|je|adalah|ialah|là|это|este|yra|είναι|היא|هي):? "
+    r"|(?: (?:voor|van) [\w ]{1,30} is|(?<=[Ѐ-ӿ])) (?=[!-~])|(?<![a-z]{4}d)(?<!pass)(?<!phrase) on "
+    r"|(?: [Ѐ-ӿ]{1,20}){0,4}(?::| [-–—]) | ?(?:[是为為は는은]|คือ)[:：]? ?"
+)
+_VERBS = (
     r"[\"'`*]{0,2}(?i:(?: (?:for|of|to|on|at|in) [\w .@'-]{1,40}?)?(?: (?:is|was|to|will be|should be|lautet)|'s)"
     r"(?: (?:now|still|just|set to|changed to|reset to)){0,2}:? "
-    r"|(?:(?: [^\s.,]{1,20}){0,4}? (?:ist|est|es|é|è|är|er|to|je|on|adalah|là|это|[-–—→]) |[是为為は는은]:? ?| )"
-    r"(?=[\"“„«「']|\d{6,}(?![0-9A-Za-z])))"
+    r"|(?:(?: [^\s.,]{1,20}){0,5}? (?:is|[-–—→]) | |(?=\d))(?=[\"“„«「']|\d{6,}(?![0-9A-Za-z]))"
+    rf"|(?P<foreign>{_IS_ELSEWHERE}))"
 )
-_TAKES_A_SPACE = r"(?:\b(?:ENV|setx|setenv|set -\w+|define|connect \S+|login \S+) )\Z"
+_TAKES_A_SPACE = (
+    r"(?:\b(?:ENV|setx|[sS]et[eE]nv|set -\w+|define|connect \S+|(?:login|user(?:name)?) (?!and |to |or )\S+)\s{1,9})\Z"
+)
 _AFTER_A_VALUE = r"&[\w.-]+=|;[\w ]+=|;[A-Z][a-z]+$|</|\\n|(?<=[!-~])[\u3040-\ud7af]"
+_ENDS_A_CLAUSE = r"[.,;})，。]|です|입니다|[ \t]{0,32}(?:[\n#|(]|\Z)| (?:btw|now|yesterday|today|for now)\b"
 _JOINED = f"(?:{_SIGNS}|{_VERBS}){_VALUE}"
 _SPACED = f"(?:{_SIGNS}|(?P<space> {{1,32}})){_VALUE}"
 
@@ -43,7 +57,7 @@ def joined_to(text: str, name: Name) -> Span | None:
     if not (found := compiled(_SPACED if _is_a_flag(text, name) else _JOINED).match(text, name.end)):
         return None
     (start, end), quoted = inside_quotes(found, "value")
-    if not quoted and name.tells == Tells.PASSWORD and (words := _passphrase(text, name, start)):
+    if not quoted and (words := _passphrase(text, name, start)):
         return words
     value = (
         text[start:end]
@@ -58,19 +72,24 @@ def joined_to(text: str, name: Name) -> Span | None:
 
 
 def _is_a_flag(text: str, name: Name) -> bool:
-    if name.text.startswith(("-", "require")):
+    """Or a directive, which a space is enough for too."""
+    if is_all(r"-.*|require\w+|masterauth|(?:bind|root)pw|auth_pass", name.text):
         return True
+    opens_a_line = not text[max(name.start - 9, 0) : name.start].rpartition("\n")[2].strip()
+    if opens_a_line and is_all(r"\w+(?:_|[a-z](?=[A-Z]))\w+", name.text):
+        return bool(compiled(r" {1,32}[^\s=:]\S{0,127}(?:\n|\Z)").match(text, name.end))
     return bool(compiled(_TAKES_A_SPACE).search(text, max(name.start - 32, 0), name.start))
 
 
 def _passphrase(text: str, name: Name, start: int) -> Span | None:
     """Several words, with none of the small ones that an English sentence has."""
     found = compiled(r"[a-z]{3,12}(?: [a-z]{3,12}){3,23}(?=[.,]?(?:\n|\Z)|[.,] )").match(text, start)
-    if not (found and name.text.lower().endswith(("password", "phrase", "mnemonic"))):
+    if not (found and name.text.lower().endswith(("password", "phrase", "mnemonic", "seed"))):
         return None
     words = found[0].split()
     is_seed = len(words) in (12, 24) and "pass" not in name.text.lower()
-    return found.span() if is_seed or (STOP_WORDS.isdisjoint(words) and not words[0].endswith(("ed", "ly"))) else None
+    is_phrase = name.tells == Tells.PASSWORD and STOP_WORDS.isdisjoint(words) and not words[0].endswith(("ed", "ly"))
+    return found.span() if is_seed or is_phrase else None
 
 
 def _trimmed(bare: str, in_query: bool) -> str:
@@ -82,45 +101,71 @@ def _trimmed(bare: str, in_query: bool) -> str:
 def _is_secret(name: Name, given: Given) -> bool:
     value = given.value
     if values.stands_for_one(value):
-        return name.tells == Tells.PASSWORD and (given.quoted or name.text.isupper()) and values.is_generated(value)
+        is_named = name.tells == Tells.PASSWORD or (name.tells == Tells.TOKEN and given.quoted)
+        return is_named and (given.quoted or name.text.isupper()) and values.is_generated(value)
     if values.is_token(value):
         return not name.is_id_for(value)
     if name.tells == Tells.PIN:
-        return is_all(r"\d[\d-]{3,}", value)
+        return is_all(r"\d{3,4}" if name.text.lower().startswith("cv") else r"\d[\d-]{3,}", value)
     if name.tells == Tells.LITTLE:
-        return is_all(r"[A-Z_]+_(?:AUTH|KEY|SALT)|masterauth", name.text) and values.is_password(value)
+        return _is_key(name, given)
     if values.is_password(value):
         is_design_token = is_all(r"[a-z]+(?:[-.][a-z]+)*[-.]\d{1,3}", value) and not name.text.isupper()
         return name.tells == Tells.PASSWORD or not is_design_token
-    if values.is_ordinary(value) or (given.joiner == "argument" and not (name.text.isupper() or name.text[0] == "-")):
+    if values.is_ordinary(value) or (given.joiner in ("argument", "call") and not _is_set(name, given)):
         return False
     return _is_plain_password(name, given) if name.tells == Tells.PASSWORD else _is_plain_token(name, given)
+
+
+def _is_key(name: Name, given: Given) -> bool:
+    """For a name with other meanings, it takes a setting in capitals or a value that is plainly a password."""
+    value = given.value
+    if is_all(r"\w+_(?:AUTH|KEY|SALT)|HMAC|masterauth", name.text):
+        after_the_user = compiled(r"[:/]").split(value, 1)[-1]
+        return values.is_password(after_the_user) or (given.quoted and values.is_generated(value.replace(" ", "")))
+    return given.joiner in ("equals", "colon") and values.is_strong(value) and not name.text.endswith("s")
+
+
+def _is_set(name: Name, given: Given) -> bool:
+    """Whether a call gives the name this value, where a list or a look-up only has the two side by side."""
+    if given.joiner == "call":
+        return not compiled(rf"(?:^|\.){_LOOKS_UP}\w*$").search(name.text)
+    before = given.found.string[max(name.start - 24, 0) : name.start]
+    return name.text.isupper() or name.text[0] == "-" or is_all(r"(?is).*(?:put|set|add|fill)\w*\(.{1,2}", before)
 
 
 def _is_plain_password(name: Name, given: Given) -> bool:
     value, found = given.value, given.found
     has_other_meanings = name.text.lower() in ("pass", "pwd", "clave")  # A test's result, the working folder.
-    if has_other_meanings and not (given.joiner in ("equals", "space") or (given.quoted and given.joiner == "colon")):
+    follows_a_user = compiled(r"(?i:user|login|@)").search(found.string, max(name.start - 40, 0), name.start)
+    is_a_field = given.joiner == "colon" and (given.quoted or follows_a_user)
+    if has_other_meanings and not (given.joiner in ("equals", "space", "element") or is_a_field):
         return False
     if compiled(r"[\u0370-\ud7af]").search(value) or len(value) < (6 if has_other_meanings else 4):
         return False
     if given.quoted:
         return not (" " in value and compiled(r"(?i:pass|enter|must|please|required)|^[A-Z]\w+ .*[.:]$").search(value))
-    if given.joiner not in ("colon", "verb"):
+    if given.joiner not in ("colon", "verb", "foreign", "cell"):
         is_variable = found.string[found.start("value") - 1] == " " and is_all(r"[a-z]+(?:[A-Z_][a-z]+)+", value)
         return not is_variable
-    is_last = found[0][-1] in ".,;}" or bool(compiled(r"[ \t]{0,32}(?:[\n#]|\Z)").match(found.string, found.end()))
+    if given.joiner == "foreign" and (values.describes(value) or not value.isascii()):
+        return False
+    is_last = compiled(_ENDS_A_CLAUSE).match(found.string, found.start("value") + len(value)) is not None
     return value.count("-") >= 2 or value.isdigit() or (len(value) >= 6 and is_last)
 
 
 def _is_plain_token(name: Name, given: Given) -> bool:
     """One that a person made up. A design token's name looks much the same, so the name must leave no doubt."""
     value = given.value
-    if value.isdigit():
+    if is_all(r"\d+|\d{4,6}(?:-\d{4,6}){2,}", value):
         return len(value) >= 10 and not name.text.endswith("s")
-    is_one_word = value.isascii() and value.isalpha() and value.islower()
+    is_one_word = value.isascii() and value.isalpha() and value[1:].islower()
     if not compiled(r"(?i:secret(?!s)|api.?key)|^[A-Z_]+$").search(name.text):
         return is_one_word and len(value) >= 18
-    if given.joiner == "equals" and (given.quoted or name.text.isupper()):
+    if given.joiner in ("equals", "fallback") and (given.quoted or name.text.isupper()):
         return len(value) >= 8
-    return (given.quoted and len(value) >= 8 and " " not in value) or (is_one_word and len(value) >= 12)
+    if given.quoted:
+        return len(value) >= 8 and " " not in value
+    ends_its_line = compiled(r"\n|\Z").match(given.found.string, given.found.end())
+    is_a_setting = given.joiner in ("equals", "colon") and ends_its_line
+    return is_one_word and len(value) >= (8 if is_a_setting else 12)

@@ -21,177 +21,67 @@ _PASSWORD = (
     r"(?:[a-z]*(?:pass(?:word|wort|wd|phrase|code|ord)|kennwort|wachtwoord|l[oö]senord|adgangskode|kodeord)(?:s|n|e[nt]?)?"
     r"|(?:db|pg|bind|ssh|store|key|require|admin|root|user|smtp|wifi|sudo|mysql)(?:pass|pwd?)|pwd?|pswd|psk|mdp|mnemonic"
     r"|contrase[nñ]a|contrasenya|senha|has[lł][oa]|hesl[oa]"
-    r"|jelsz[oó]\w*|salasana\w*|[sş]ifre\w*|parol[aă]\w*|lozink[aue]|geslo)"
+    r"|jelsz[oó]\w*|salasana\w*|[sş]ifre\w*|parol[aăe]\w*|lozink[aue]|geslo|parool\w*|slapta[zž]od\w*|lykilor[ðd]\w*"
+    r"|nenosiri|pasahitz\w*|cyfrinair|pasvorto|wagwoord|contrasinal|passwordnya|sandi|keymaterial)"
 )
 _TOKEN = (
     r"[a-z]*(?:secret|token|apikey|accesskey|secretkey|privatekey|privkey|authkey)s?|credentials?|creds?|bearer|pepper"
     r"|secret[oa]|segredo|segreto|geheimnis|jeton|\w*schl[uü]ssel|\w*sleutel|\w*nyckel\w*|klucz|chave|chiave|cl[eé]f?"
-    r"|anahtar\w*|zugangsdaten|identifiants|credenciales|credenciais"
+    r"|anahtar\w*|\w*nøkkel\w*|\w*nøgle\w*|avain|klíč|kulcs|kunci|zugangsdaten|identifiants|credenciales|credenciais"
 )
 _LITTLE = (
     r"[a-z]*keys?|o?auth(?:orization)?|masterauth|session|[a-z]*sess(?:ion)?id|sid|cookie|sig(?:nature)?|salt|appid"
-    r"|pat|jwt"
+    r"|pat|jwt|hmac|signing|licen[cs]e|seed"
 )
 _PHRASE = (  # Names of several words, and those in scripts where a word has no edges or many endings.
-    r"(?P<password>mot[ _]?de[ _]?passe|palavra[- ]passe|parola d.ordine|kata sandi|mật khẩu"
-    r"|(?:seed|recovery|pass) phrase|парол\w*|лозинк\w*|κωδικ\w*|รหัสผ่าน"
-    r"|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|비번|암호(?!화)|패스워드"
-    r"|كلمة (?:ال)?(?:مرور|سر)|رمز عبور|סיסמ\w*|पासवर्ड)"
+    r"(?P<password>mot[ _]?de[ _]?passe|palavra[- ]passe|parola d.ordine|kata (?:sandi|laluan)\w*"
+    r"|m[ậa]t kh[ẩa]u|(?:seed|recovery|pass) phrase|парол\w*|лозинк\w*|κωδικ\w*|รหัสผ่าน"
+    r"|密码|密碼|口令|パスワード|パスフレーズ|暗証番号|비밀번호|비번|암호(?!화)|패스워드|合言葉"
+    r"|كلمة (?:ال)?(?:مرور|سر)|رمز(?: عبور)?|گذرواژه|پسورد|پاس ?ورڈ|סיסמ\w*"
+    r"|पासवर्ड|পাসওয়ার্ড|கடவுச்சொல்|పాస్.?వర్డ్|პაროლ\w*|գաղտնաբառ\w*)"
     r"|(?P<token>ключ\w*|токен\w*|секрет\w*|密钥|密鑰|金鑰|秘钥|私钥|令牌"
     r"|トークン|キー|シークレット|秘密鍵|토큰|시크릿|(?<= )키|مفتاح)"
-    r"|(?P<pin>(?:recovery|backup|door|alarm|unlock) codes?)"
+    r"|(?P<pin>(?:recovery|backup|door|gate|alarm|unlock|access|verification|security) codes?"
+    r"|zugangscode|code d.accès|código de acc?ess?o|код доступа|验证码)"
 )
+
+
+def _words(listed: str) -> set[str]:
+    """An underscore stands for the edge of a word."""
+    return {word.replace("_", " ") for word in listed.split()}
+
+
 # A part of each name. A text that holds none meets no pattern.
-_WORD_HINTS = {
-    *(
-        "pass",
-        "pw",
-        "pswd",
-        "key",
-        "secre",
-        "token",
-        "cred",
-        "auth ",
-        "authorization",
-        "session ",
-        "sessid",
-        "sessionid",
-    ),
-    *(
-        " pin ",
-        "pincode",
-        " sig ",
-        "signature",
-        "psk",
-        "bearer",
-        "salt",
-        "pepper",
-        "cookie",
-        "appid",
-        "jwt",
-        "otp ",
-        " pat ",
-    ),
-    *(" sid ", "mnemonic", "kennwort", "wachtwoord", "senord", "adgangskode", "contrase", "senha", "hasł", "haslo"),
-    *(
-        "hesl",
-        "jelsz",
-        "salasana",
-        "ifre",
-        "parol",
-        "lozink",
-        "kodeord",
-        "geslo",
-        "segre",
-        "geheimnis",
-        "jeton",
-        "ssel ",
-        "sleutel",
-    ),
-    *("nyckel", "klucz", "chave", "chiave", "clave", "clé", "clef", "anahtar", "zugangsdaten", "identifiants", "mdp"),
-}
-_PHRASE_HINTS = {
-    *(
-        " passe ",
-        " phrase ",
-        " ordine",
-        " sandi",
-        "khẩu",
-        "парол",
-        "лозинк",
-        "κωδικ",
-        "密",
-        "口令",
-        "パス",
-        "暗証",
-        "비밀",
-        "비번",
-    ),
-    *(
-        "암호",
-        "패스",
-        "รหัส",
-        "كلمة",
-        "عبور",
-        "סיסמ",
-        "पासवर्ड",
-        "ключ",
-        "токен",
-        "секрет",
-        "金鑰",
-        "钥",
-        "令牌",
-        "トークン",
-    ),
-    *(
-        "キー",
-        "シークレット",
-        "토큰",
-        "시크릿",
-        " 키",
-        "مفتاح",
-        " recovery ",
-        " backup ",
-        " unlock ",
-        " door ",
-        " alarm ",
-        " fa ",
-    ),
-}
+_WORD_HINTS = _words(
+    """pass pw pswd key secre token cred auth_ authorization session_ sessid sessionid _pin_ pincode _sig_
+    signature signing psk bearer salt pepper cookie appid jwt otp_ _pat_ _sid_ hmac licen _cvv _cvc mnemonic
+    _seed_ kennwort wachtwoord wagwoord senord adgangskode contras senha hasł haslo hesl jelsz salasana ifre
+    parol parool lozink kodeord geslo _sandi_ slapta lykilor nenosiri pasahitz cyfrinair pasvorto segre
+    geheimnis jeton ssel_ sleutel nyckel nøkkel nøgle avain klucz klíč kulcs kunci chave chiave clave clé clef
+    anahtar zugangsdaten identifiants mdp"""
+)
+_PHRASE_HINTS = _words(
+    """_passe_ _phrase_ _ordine _sandi _laluan khẩu khau_ парол лозинк κωδικ 密 口令 パス 暗証
+    合言葉 비밀 비번 암호 패스 รหัส كلمة رمز گذرواژه پسورد ورڈ סיסמ पासवर्ड পাসওয়ার্ড
+    கடவுச்சொல் పాస్ პაროლ գաղտնաբառ ключ токен секрет 金鑰 钥 令牌 トークン キー シークレット 토큰 시크릿
+    _키 مفتاح _recovery_ _backup_ _unlock_ _door_ _alarm_ _access_ _verification_
+    _security_ _gate_ zugangscode _accès _acceso _acesso доступа 验证码"""
+)
 HINTS = _WORD_HINTS | _PHRASE_HINTS
-_MAKES_A_KEY_SECRET = {
-    *("api", "access", "secret", "private", "auth", "account", "signing", "encryption", "license", "licence", "master"),
-    *("app", "client", "subscription", "service", "admin", "deploy", "shared", "unseal", "recovery", "product", "aes"),
-}
-_MAKES_A_KEY_PLAIN = {
-    *(
-        "cache",
-        "sort",
-        "primary",
-        "foreign",
-        "partition",
-        "idempotency",
-        "object",
-        "row",
-        "s3",
-        "public",
-        "pub",
-        "host",
-    ),
-    *("design", "page", "next", "continuation", "cancellation", "publishable", "site", "first", "second", "render"),
-}
-_ABOUT_A_SECRET = {
-    *("file", "path", "url", "uri", "dir", "name", "id", "ids", "ttl", "len", "length", "min", "max", "exp", "expiry"),
-    *("expires", "type", "count", "limit", "env", "header", "field", "endpoint", "ref", "arn", "policy", "encryption"),
-    *(
-        "authentication",
-        "reset",
-        "stdin",
-        "error",
-        "label",
-        "input",
-        "prompt",
-        "hint",
-        "regex",
-        "pattern",
-        "size",
-        "at",
-    ),
-    *(
-        "required",
-        "enabled",
-        "timeout",
-        "format",
-        "mode",
-        "method",
-        "provider",
-        "manager",
-        "store",
-        "prefix",
-        "version",
-    ),
-    *("algorithm", "address", "usage", "budget", "rate", "strength", "form", "page", "service", "helper", "command"),
-}
+_MAKES_A_KEY_SECRET = _words(
+    """api access secret private auth account signing encryption license licence master app client subscription service
+    admin deploy shared unseal recovery product aes"""
+)
+_MAKES_A_KEY_PLAIN = _words(
+    """cache sort primary foreign partition idempotency object row s3 public pub host design page next continuation
+    cancellation publishable site first second render"""
+)
+_ABOUT_A_SECRET = _words(
+    """file path url uri dir name id ids ttl len length min max exp expiry expires type count limit env header field
+    endpoint ref arn policy encryption authentication reset stdin error label input prompt hint regex pattern size at
+    required enabled timeout format mode method provider manager store prefix version algorithm address usage budget
+    rate strength form page service helper command"""
+)
 _NO_NAMES = ("passes", "passed", "passing", "keyword", "authent", "authorized", "tokeniz")
 _REACH = 48  # How far an identifier is followed from its telling part.
 _IDENTIFIER = r"[A-Za-z0-9À-ɏ_.-]*"
@@ -252,7 +142,9 @@ def _word(before: str, word: str) -> Tells:
         return Tells.PASSWORD
     if compiled(_TOKEN).fullmatch(word) or (word in ("key", "keys") and before in _MAKES_A_KEY_SECRET):
         return Tells.TOKEN
-    if word in ("pin", "otp", "totp", "pincode"):
+    if (before, word) == ("key", "material"):
+        return Tells.PASSWORD
+    if word in ("pin", "otp", "totp", "pincode", "cvv", "cvc"):
         return Tells.PIN
     return Tells.LITTLE if compiled(_LITTLE).fullmatch(word) else Tells.NOTHING
 

@@ -9,7 +9,7 @@ from input.redact.patterns import Span, compiled, is_all
 _WORD = r"[!#-&*+\--9?-Z^_a-z~À-ɏ]{4,}(?:={1,2}(?![\w\"'$]))?"
 _SENTENCE_END = r"[.!?] {1,2}[A-Z][a-z]* |[。\n]"
 _LINES_BETWEEN = r"\n{1,2}(?:\s{0,24}(?:```\w{0,12}\n|(?:type|description|sensitive) {1,16}=[^\n]{0,80}\n)){0,3}"
-_CALLED_SO = r"(?i)(?:\b(?:as|is|als|comme|como|ist|est|es)|<-|←|—) (?:[\w']+ ){0,3}\Z"
+_CALLED_SO = r"(?i)(?:\b(?:as|is|als|comme|como|ist|est|es)|<-|←|—|(?-i:TO)) (?:[\w']+ ){0,3}\Z|\((?:the |my )?\Z"
 _SOMETHING_ELSE = (
     r"(?i)(?:(?:\b|_)(?:commit|sha\d*|id|sub|hash|user(?:name)?|host|tenant|in|pr|branch|run)\W{1,4}|https?:)\Z"
 )
@@ -26,6 +26,8 @@ def near(text: str, name: Name) -> Span | None:
     if link := compiled(_CALLED_SO).search(text, max(name.start - _BEFORE, 0), name.start):  # "Use X as the password."
         for word in compiled(_WORD).finditer(text, max(link.start() - _AFTER * 2, 0), link.start()):
             if word.end() + 3 >= link.start():
+                if name.tells == Tells.PASSWORD and is_all(r'".+" as .*', text[word.start() - 1 : name.start]):
+                    return None if values.stands_for_one(word[0]) or values.is_ordinary(word[0]) else word.span()
                 return _secret_in(word, name)
     return None
 
@@ -68,7 +70,10 @@ def _fits(name: Name, between: str, value: str) -> bool:
     if name.tells == Tells.PASSWORD:
         is_given = word != "pass" or (len(between) <= 4 and "." not in between)
     elif word.startswith(("cred", "zugang", "identifiant")):
-        is_given = between.rstrip().endswith((":", "/"))
+        is_given = between.rstrip().endswith((":", "/")) or values.is_strong(value)
     else:
-        is_given = between == " " and "-" not in value and (name.text == "AUTH" or "secret" in word)
-    return is_given and values.is_password(value)
+        is_given = (
+            between == " " and (name.text == "AUTH" or "secret" in word) and ("-" not in value or not value.islower())
+        )
+    is_plainly_one = name.tells == Tells.TOKEN and len(between) <= 32 and values.is_generated(value)
+    return (is_given or is_plainly_one) and values.is_password(value)

@@ -28,6 +28,12 @@ _ORDINARY = (  # Types, keywords, and what a sentence says about a secret.
     r"|present|absent|necessary|unique|plaintext|temporary|simple|complex|elsewhere|written|forgotten|broken|shown|given"
     r"|(?:[a-z]+[_.-]|[a-z]+(?-i:(?=[A-Z]))|api|new|old)?(?:pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|hash|value|input)s?(?:str(?:ing)?)?"
 )
+_DESCRIBES = (  # What a sentence in another language says about a secret: mostly a participle or an adjective.
+    r"(?i)(?:un|ab|an|auf|ein|fest|zurück)?(?:ge|ver)\w+(?:t|en|d)|\w+(?:lich|ig|ig[te]|iert|isch|bar|los|lijk|eerd|[ai]d[oa]s?"
+    r"|[aiu]t[oa]|[oa]ri[oa]|ée?s?|oire|aire|ique|[ai]ble|[aií]vel|[ai]bile|ente?|ante?|ct[oae]|tt[oa]|n[eéyý]|nut|nyt|tu|nen)"
+    r"|falsch|korrekt|sicher|geheim|schwach|falsk|faible|fausse|requis|valide|invalide|segur[oa]|sicura|mism[oa]|mesm[oa]"
+    r"|stessa|kosong|väärin|väärä"
+)
 _TERM = (  # Has a digit, and is in every developer's vocabulary.
     r"(?i)(?:(?:[a-z]+[_-]|[a-z]+(?-i:(?=[A-Z])))?(?:sha|md|aes|rsa|base|utf|argon|pbkdf|oauth|ed|ec|secp|[hrep]s|pkcs|u?int"
     r"|float|ipv|http|tls|ssl|web|auth|x?chacha|blake|bip|erc|eip|rfc|iso|python|node|php|java|win|arm|amd|gpt|log|sqlite|v)"
@@ -52,6 +58,10 @@ def stands_for_one(value: str) -> bool:
 
 def is_ordinary(value: str) -> bool:
     return is_all(_ORDINARY, value)
+
+
+def describes(value: str) -> bool:
+    return is_all(_DESCRIBES, value)
 
 
 def is_random(value: str) -> bool:
@@ -86,6 +96,13 @@ def is_password(value: str) -> bool:
     if compiled(r"[/=(){}\[\]<>|\\,;: ]|(?:[_-][^_-]*){3}|^\w+(?:_[a-z]+){2}").search(value):
         return False
     return bool(compiled(r"[^\W\d_]{2}").search(value) and compiled(r"\d|\w[!@#$%^&*]+\w|\w[@#$%^&]").search(value))
+
+
+def is_strong(value: str) -> bool:
+    """A password that would satisfy a policy, which few other words do."""
+    has_symbol = compiled(r"[!@#$%^&*]").search(value)
+    mixed = is_all(r"(?=.*\d)(?=.*[A-Z])(?=.*[a-z]).*", value)
+    return len(value) >= 8 and bool(has_symbol or mixed) and is_password(value)
 
 
 def is_generated(value: str) -> bool:

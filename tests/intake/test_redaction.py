@@ -62,6 +62,28 @@ Mein Datenbankpasswort ist {}
 Пароль к базе — {}
 测试环境的密码是{}，请保密
 パスワードは{}です
+process.env.JWT_SECRET || '{}'
+secret := []byte("{}")
+cqlsh -u cassandra -p {}
+kubectl create secret generic app --from-literal=db={}
+The keystore is protected with {}.
+bob@example.com / {}
+NEO4J_AUTH=neo4j/{}
+Nenosiri ni {}
+"""
+WITH_A_WORD = """
+source.setPassword("{}");
+props.put("password", "{}");
+AuthLDAPBindPassword {}
+| Password | {} |
+Password for user postgres: {}
+email: bob@example.com pass: {}
+X-Admin-Secret: {}
+INSERT INTO users (name, password) VALUES ('bob', '{}');
+Use "{}" as the password.
+Le mot de passe est {}.
+пароль от базы: {}
+密码是{}
 """
 HARMLESS = f"""
 commit {SHA} fixed it
@@ -99,6 +121,18 @@ session_id: {UUID}
 integrity: sha512-{RANDOM}
 https://docs.example.com/d/{RANDOM}/edit
 Now pass `parentJobId` to the card.
+Sign up a test user and pass session cookies.
+mkdir -p build2024/out && docker run -u 1000 -p 8080:80 app
+fields = ["password", "username"]
+password = getPassword("primary")
+The md5 is {SHA[:32]}.
+{SHA[:32]}  release.tar.gz
+Le mot de passe est obligatoire.
+La contraseña es incorrecta.
+Write to bob@example.com, please.
+| Field | Password | Notes |
+See acme/Api2#1234 and Buffer#readUInt32LE.
+The card number field takes 4111 1111 1111 1112 as a typo.
 """
 
 
@@ -107,6 +141,9 @@ class Patterns(unittest.TestCase):
         cases = [(f"It is {prefix}{{}} now", RANDOM) for prefix in PREFIXES.split()]
         cases += [(line, RANDOM) for line in WITH_A_TOKEN.strip().split("\n")]
         cases += [(line, "Tiger123") for line in WITH_A_PASSWORD.strip().split("\n")]
+        cases += [(line, "swordfish") for line in WITH_A_WORD.strip().split("\n")]
+        cases += [("try {}", secret) for secret in (SHA[:32], "xK9#mP2$vL8!q", f"$6$salt${RANDOM.lower()[:20]}")]
+        cases += [("My card is {}.", "4111 1111 1111 1111")]
         cases += [("The admin password is {}.", "swordfish"), (PEM, RANDOM), (PEM.rpartition("\n")[0], RANDOM)]
         cases += [(text, "Tiger123") for text in ("Password:\n{}", "- name: DB_PASSWORD\n  value: {}")]
         cases += [
@@ -131,6 +168,16 @@ class Patterns(unittest.TestCase):
 
 
 class EndToEnd(InProcess):
+    def test_a_name_that_only_sounds_secret_is_remembered(self):
+        said = [
+            "Never commit ~/.aws/credentials.",
+            "The cache key is orders_by_day.",
+            "The spacing token is gap-inline-200.",
+        ]
+        self.transcript().user(said[0]).user(said[1]).user(said[2])
+        self.backfill()
+        self.assertEqual(self.texts(), said)
+
     def test_no_secret_is_stored_or_sent_even_across_the_edge_of_a_chunk(self):
         model = self.model(pages={"/v1/models": {"data": [{"id": "small", "meta": {"n_ctx": 2048}}]}})
         chat = self.transcript().user(f"The release is commit {SHA}, and its checks are risk-based.")
