@@ -4,40 +4,51 @@ START, END, ALLOW = "start", "end", "allow"
 PROMPT, BEFORE_TOOL, AFTER_TOOL, SUBAGENT = "prompt", "before tool", "after tool", "subagent"
 DELEGATE = "delegate"  # Before the tool that hands a task to a subagent, whose own start may not name the task.
 
+
+def _names(*names: str) -> dict[str, str]:
+    clients = ("claude-code", "codex", "gemini-cli", "copilot-cli", "cursor")
+    return {client: name for client, name in zip(clients, names, strict=False) if name}
+
+
 EVENTS: dict[str, tuple[str, dict[str, str]]] = {
-    "session-start": (
-        START,
-        {
-            "claude-code": "SessionStart",
-            "codex": "SessionStart",
-            "gemini-cli": "SessionStart",
-            "copilot-cli": "sessionStart",
-            "cursor": "sessionStart",
-        },
-    ),
-    "session-end": (
-        END,
-        {
-            "claude-code": "SessionEnd",
-            "codex": "SessionEnd",
-            "gemini-cli": "SessionEnd",
-            "copilot-cli": "sessionEnd",
-            "cursor": "sessionEnd",
-        },
-    ),
-    "pre-compact": (END, {"claude-code": "PreCompact"}),
+    "session-start": (START, _names("SessionStart", "SessionStart", "SessionStart", "sessionStart", "sessionStart")),
+    "session-end": (END, _names("SessionEnd", "SessionEnd", "SessionEnd", "sessionEnd", "sessionEnd")),
+    # Gemini's PreCompress fires before every request, whether or not anything is compressed.
+    "pre-compact": (END, _names("PreCompact", "", "", "preCompact", "preCompact")),
     "stop": (END, {}),
-    "user-prompt-submit": (PROMPT, {"claude-code": "UserPromptSubmit"}),
-    "pre-tool-use": (BEFORE_TOOL, {"claude-code": "PreToolUse"}),
-    "post-tool-use": (AFTER_TOOL, {"claude-code": "PostToolUse"}),
-    "subagent-start": (SUBAGENT, {"claude-code": "SubagentStart"}),
+    "user-prompt-submit": (
+        PROMPT,
+        _names("UserPromptSubmit", "UserPromptSubmit", "BeforeAgent", "userPromptSubmitted", "beforeSubmitPrompt"),
+    ),
+    "pre-tool-use": (BEFORE_TOOL, _names("PreToolUse", "PreToolUse", "BeforeTool", "preToolUse", "preToolUse")),
+    "post-tool-use": (AFTER_TOOL, _names("PostToolUse", "PostToolUse", "AfterTool", "postToolUse", "postToolUse")),
+    "tool-failure": (AFTER_TOOL, _names("PostToolUseFailure", "", "", "", "postToolUseFailure")),
+    "subagent-start": (SUBAGENT, _names("SubagentStart", "SubagentStart", "", "subagentStart", "subagentStart")),
     "skill-command": (ALLOW, {}),  # Our skills register this one themselves.
 }
 
+# Each client's tools that run commands or touch files, and those that start a subagent. No other tool costs a process.
+_TOOLS = {
+    "claude-code": ("Bash|PowerShell|Read|Edit|MultiEdit|Write|NotebookEdit", "Agent|Task"),
+    "codex": ("Bash|apply_patch", "spawn_agent"),
+    "gemini-cli": ("run_shell_command|read_file|write_file|replace", "invoke_agent"),
+}
 
-def events_of(agent: str, kinds: tuple[str, ...] = (START, END)) -> dict[str, str]:
+
+def events_of(agent: str) -> dict[str, str]:
     """The client's name for each event that it has, and ours."""
-    return {names[agent]: event for event, (kind, names) in EVENTS.items() if agent in names and kind in kinds}
+    return {names[agent]: event for event, (_, names) in EVENTS.items() if agent in names}
+
+
+def is_in_mid_session(event: str) -> bool:
+    return EVENTS[event][0] not in (START, END)
+
+
+def matcher_of(agent: str, event: str) -> dict[str, str]:
+    """What a group of hooks holds beside them."""
+    tools, delegating = _TOOLS[agent]
+    pattern = {BEFORE_TOOL: f"{tools}|{delegating}", AFTER_TOOL: tools}.get(EVENTS[event][0])
+    return {"matcher": pattern} if pattern else {}
 
 
 class Call:

@@ -32,9 +32,7 @@ def wiring(launcher: Launcher) -> list[Part]:
         *nested_hooks(_home() / "hooks.json", launcher, "codex", 10, at_end=3),  # It warns of any more.
         instructions(_global_file()),  # It needs no trust, so it works from the first session.
         lines("MCP", _home() / "config.toml", table, clash),
-        step(
-            "Start `codex` and trust the two memory-agent hooks when it asks. Until then it gets no project's memory."
-        ),
+        step("Start `codex` and trust the memory-agent hooks when it asks. Until then it gets no project's memory."),
     ]
 
 

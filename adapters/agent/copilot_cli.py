@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from adapters.agent.places import Place, folder
-from adapters.agent.wiring import NAME, Launcher, Part, mcp, own_file, server, shell
+from adapters.agent.wiring import NAME, Launcher, Part, hook_line, mcp, own_file, server
 from core.hook_events import events_of
 
 
@@ -30,10 +30,15 @@ def hook_output(context: str, notice: str) -> str:
     return json.dumps({"additionalContext": context} if context else {}, ensure_ascii=False) + "\n"
 
 
+def _entry(launcher: Launcher, event: str) -> dict[str, str]:
+    """A hook that fails before a tool refuses that tool, so neither line can fail."""
+    line = hook_line(launcher, "copilot-cli", event).removesuffix(" || true")
+    return {"type": "command", "bash": f"{line} || true", "powershell": f"& {line}; exit 0"}
+
+
 def wiring(launcher: Launcher) -> list[Part]:
     events = events_of("copilot-cli")
-    commands = {event: shell(launcher, "hook", "copilot-cli", name) for event, name in events.items()}
-    hooks = {event: [{"type": "command", "bash": line, "powershell": f"& {line}"}] for event, line in commands.items()}
+    hooks = {event: [_entry(launcher, name)] for event, name in events.items()}
     return [
         own_file(
             "hook", _home() / "hooks" / f"{NAME}.json", json.dumps({"version": 1, "hooks": hooks}, indent=2) + "\n"

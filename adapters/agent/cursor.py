@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from adapters.agent.places import Place, editor_data
-from adapters.agent.wiring import Launcher, Part, hook, mcp, server, shell
+from adapters.agent.wiring import Launcher, Part, hook, hook_line, mcp, server
 from core.hook_events import events_of
 
 
@@ -24,6 +24,6 @@ def hook_output(context: str, notice: str) -> str:
 
 def wiring(launcher: Launcher) -> list[Part]:
     home, events = Path.home() / ".cursor", events_of("cursor")
-    commands = {event: {"command": shell(launcher, "hook", "cursor", name)} for event, name in events.items()}
+    commands = {event: {"command": hook_line(launcher, "cursor", name)} for event, name in events.items()}
     hooks = [hook(home / "hooks.json", event, command, {"version": 1}) for event, command in commands.items()]
     return [*hooks, mcp(home / "mcp.json", server(launcher))]

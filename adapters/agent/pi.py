@@ -1,10 +1,9 @@
 """pi. It has no MCP client."""
 
-import json
 from pathlib import Path
 
 from adapters.agent.places import Place, folder
-from adapters.agent.wiring import NAME, Launcher, Part, own_file
+from adapters.agent.wiring import NAME, Launcher, Part, script
 
 
 def _home() -> Path:
@@ -28,5 +27,4 @@ def hook_output(context: str, notice: str) -> str:
 
 
 def wiring(launcher: Launcher) -> list[Part]:
-    source = Path(__file__).with_name("pi_extension.js").read_text(encoding="utf-8")
-    return [own_file("hook", _home() / "extensions" / f"{NAME}.js", source.replace("LAUNCHER", json.dumps(launcher)))]
+    return [script(_home() / "extensions" / f"{NAME}.js", "pi_extension.js", launcher, "pi")]

@@ -3,13 +3,14 @@
 `capture` loads every adapter, so this module stays light.
 """
 
+import json
 import re
 import shlex
 import sys
 from pathlib import Path
 
 from core.files import Json
-from core.hook_events import events_of
+from core.hook_events import events_of, is_in_mid_session, matcher_of
 
 NAME = "memory-agent"
 
@@ -29,6 +30,26 @@ def shell(launcher: Launcher, *words: str, powershell: bool = False) -> str:
             ["&", *(w if re.fullmatch(r"[\w/.:-]+", w) else "'" + w.replace("'", "''") + "'" for w in slashed)]
         )
     return " ".join(f'"{word}"' if " " in word else word for word in slashed)
+
+
+def hook_line(launcher: Launcher, agent: str, event: str, powershell: bool = False) -> str:
+    """Python exits 2 if the script is gone, which in mid-session would block every prompt and every tool."""
+    if not is_in_mid_session(event):
+        return shell(launcher, "hook", agent, event, powershell=powershell)
+    line = shell(quick(launcher), "hook", agent, event, powershell=powershell)
+    return line + (" || true" if sys.platform != "win32" else "; exit 0" if powershell else "")
+
+
+def quick(launcher: Launcher) -> Launcher:
+    """Without site-packages, which take a third of Python's start."""
+    return [launcher[0], "-IS", *launcher[1:]]
+
+
+def script(file: Path, name: str, launcher: Launcher, agent: str) -> Part:
+    """An extension in JavaScript, after the lines with which each of them calls a hook."""
+    caller, body = (Path(__file__).with_name(each).read_text("utf-8") for each in ("hook_caller.js", name))
+    caller = caller.replace("AGENT", agent).replace("LAUNCHER", json.dumps(quick(launcher)))
+    return own_file("hook", file, f"{caller}\n{body}")
 
 
 def server(launcher: Launcher) -> Json:
@@ -54,10 +75,11 @@ def nested_hooks(
     """In the layout that Claude Code introduced. `at_end` is for a client that allows a session's end less time."""
 
     def entry(name: str) -> Json:
-        command = shell(launcher, "hook", agent, name, powershell=powershell)
+        command = hook_line(launcher, agent, name, powershell)
         return {"type": "command", "command": command, "timeout": (name == "session-end" and at_end) or timeout}
 
-    return [hook(file, event, {"hooks": [entry(name)]}) for event, name in events_of(agent).items()]
+    groups = {event: {**matcher_of(agent, name), "hooks": [entry(name)]} for event, name in events_of(agent).items()}
+    return [hook(file, event, group) for event, group in groups.items()]
 
 
 def own_file(channel: str, file: Path, text: str) -> Part:

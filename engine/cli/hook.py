@@ -1,11 +1,11 @@
-"""hook: what an agent runs when a session starts or ends. Whatever happens, it returns at once with exit 0."""
+"""hook: what an agent runs at each event of a session. Whatever happens, it returns at once with exit 0."""
 
 import os
 import sys
 
-from core import locate
-from core.hook_events import ALLOW, BEFORE_TOOL, END, EVENTS, START
-from engine.cli.hook_payload import parse
+from core import hook_files, locate
+from core.hook_events import ALLOW, BEFORE_TOOL, END, EVENTS, START, Call
+from engine.cli.hook_payload import Payload, client_of, parse
 from engine.recall.hooks import prebuilt, wire
 
 
@@ -24,46 +24,68 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         return ""
     if event not in EVENTS:
         raise ValueError(f"the events are {', '.join(EVENTS)}")
-    if agent == "claude-code" and os.environ.get("COPILOT_CLI"):  # Copilot runs the plugin as it is.
-        agent = "copilot-cli"
-    kind = EVENTS[event][0]
-    payload = wire.read_payload()
-    root, origin = locate.find_home(named_home)
-    call = parse(agent, event, payload)
-    if kind == BEFORE_TOOL and wire.text_at(payload, "agent_type").endswith("memory-tasks"):
-        from engine.compile.models.task_guard import verdict
-
-        return verdict(root, payload)
+    payload, kind = wire.read_payload(), EVENTS[event][0]
     if kind == ALLOW:
         from engine.connect.install import skill_commands
 
         return skill_commands.verdict(payload)
-    if agent == "claude-code" and _installed_twice():
+    root, origin = locate.find_home(named_home)
+    client = client_of(agent, payload)
+    call = parse("copilot-cli" if client == "copilot-cli" else agent, event, payload)  # The others read the envelope.
+    if kind != END and wire.text_at(payload, "agent_type").rpartition(":")[2] == "memory-tasks":
+        from engine.compile.models.task_guard import verdict
+
+        return verdict(root, payload) if kind == BEFORE_TOOL else ""  # It stands in for a model, so it gets no memory.
+    if agent == "claude-code" and _gives_way(client, event):
         return ""
     if kind not in (START, END):
-        return ""
+        from engine.cli.hook_mid_session import answer
+
+        return answer(root, origin, client, event, call)
     if locate.has_new_settings(locate.CODE):
         from engine.store.clone.settling import take_new_settings
 
         take_new_settings(root, origin)
-    cwd = call.cwd
-    if kind == END:
-        from engine.cycle.session_end import session_ended
+    return _start(root, origin, client, call) if kind == START else _end(root, origin, event, call, payload)
 
-        session_ended(root, origin, agent, cwd, wire.text_at(payload, "transcript_path"))
-        return ""
-    output = prebuilt.read(root, origin, agent, cwd)
+
+def _start(root: str, origin: str, client: str, call: Call) -> str:
+    output = prebuilt.read(root, origin, call.agent, call.cwd)
     if output is None:
         from engine.recall.hooks.rebuild import session_started
 
-        output = session_started(root, origin, agent, cwd)
+        output = session_started(root, origin, call.agent, call.cwd)
+    if output and client == call.agent and hook_files.has_only_old_hooks(client) and _is_news(root, client):
+        from engine.cli.hook_upgrade import with_advice
+
+        return with_advice(root, origin, client, output)
     return output
 
 
-def _installed_twice() -> bool:
-    """The plugin's hook gives way to one that `install` put in the user's settings."""
-    if not (os.environ.get("CLAUDE_PLUGIN_ROOT") and os.environ.get("CLAUDECODE")):
+def _end(root: str, origin: str, event: str, call: Call, payload: Payload) -> str:
+    from engine.cycle.session_end import session_ended
+    from engine.guards import reminders
+
+    if event == "session-end":
+        reminders.clear(root, call.session)
+    session_ended(root, origin, call.agent, call.cwd, wire.text_at(payload, "transcript_path"))
+    return ""
+
+
+def _gives_way(client: str, event: str) -> bool:
+    """Claude Code's hook gives way to the client's own, and the plugin's to one that `install` wrote."""
+    if client != "claude-code" and hook_files.has_hook(client, event):
+        return True
+    has_settings = client == "cursor" or (client == "claude-code" and os.environ.get("CLAUDECODE"))
+    return bool(os.environ.get("CLAUDE_PLUGIN_ROOT") and has_settings and hook_files.has_hook("claude-code", event))
+
+
+def _is_news(root: str, agent: str) -> bool:
+    """True once for each agent, in a session that someone is watching."""
+    if os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") == "0":
         return False
-    folder = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
-    hooks = wire.read_object(os.path.join(folder, "settings.json")).get("hooks")
-    return " hook claude-code session-start" in str(hooks)
+    try:
+        os.close(os.open(os.path.join(root, "state", f"told-of-hooks.{agent}"), os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError:
+        return False
+    return True

@@ -18,10 +18,25 @@ _PATH_KEYS = ("file_path", "path", "filePath", "notebook_path", "absolute_path",
 _PATCH_LINES = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
+def client_of(agent: str, payload: Payload) -> str:
+    """Who is really calling. Cursor runs Claude Code's hooks, and Copilot and Codex can install its plugin."""
+    if agent != "claude-code":
+        return agent
+    if "cursor_version" in payload:
+        return "cursor"
+    if os.path.basename(text_at(payload, "transcript_path")).startswith("rollout-") or "turn_id" in payload:
+        return "codex"
+    # Claude Code inherits the variable if Copilot's shell started it, and only Claude Code names a transcript this way.
+    is_claude = text_at(payload, "transcript_path").endswith(f"{text_at(payload, 'session_id') or '?'}.jsonl")
+    return "copilot-cli" if os.environ.get("COPILOT_CLI") and not is_claude else agent
+
+
 def parse(agent: str, event: str, payload: Payload) -> Call:
     """`event` is our name for it, as on the command line."""
     call = Call(agent, EVENTS[event][0], _folder(payload))
     call.session = _first(payload, "session_id", "sessionId", "conversation_id")
+    if agent == "copilot-cli":  # Inside a subagent, its session is that subagent's id.
+        call.session = _first(payload, "parentAgentId", "parent_agent_id") or call.session
     call.subagent = _first(payload, "agent_id", "agentId", "subagent_id")
     call.role = _first(payload, "agent_type", "agentName", "subagent_type")
     call.source = text_at(payload, "source")

@@ -55,7 +55,7 @@ class Install(Installing):
             once = self.files()
             self.assertIn("Nothing to change", self.mem("install", "--yes").stdout)
             self.assertEqual(self.files(), once)
-            self.assertEqual(self.settings.read_text().count("hook claude-code"), 3)
+            self.assertEqual(self.settings.read_text().count("hook claude-code"), 8)
             self.assertEqual(once[self.settings.with_name("settings.json.before-memory-agent")], original.encode())
             self.mem("install", "--uninstall", "--yes")
             self.assertEqual(self.files().keys(), {self.settings, self.user_home / ".config/memory-agent/home"})

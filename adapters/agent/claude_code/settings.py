@@ -9,7 +9,7 @@ from adapters.agent.claude_code import config_folder
 from adapters.agent.wiring import Part, hook
 from core.errors import MemError
 from core.files import Json, read_text
-from core.hook_events import events_of
+from core.hook_events import events_of, is_in_mid_session, matcher_of
 
 EVENTS = events_of("claude-code")
 RETENTION_DAYS = 30
@@ -50,11 +50,13 @@ def our_commands(settings: Json) -> dict[str, str]:
 
 def hook_parts(program: str) -> dict[str, Part]:
     """By event. Python exits 2 if the script is gone, and to the client a 2 means "block this"."""
-    commands = {event: f"{program} hook claude-code {name} || exit 1" for event, name in EVENTS.items()}
-    return {
-        event: hook(settings_file(), event, {"hooks": [{"type": "command", "command": command, "timeout": 30}]})
-        for event, command in commands.items()
-    }
+
+    def group(name: str) -> Json:
+        fallback, timeout = ("true", 10) if is_in_mid_session(name) else ("exit 1", 30)
+        entry = {"type": "command", "command": f"{program} hook claude-code {name} || {fallback}", "timeout": timeout}
+        return {**matcher_of("claude-code", name), "hooks": [entry]}
+
+    return {event: hook(settings_file(), event, group(name)) for event, name in EVENTS.items()}
 
 
 def same_settings(one: str, other: str) -> bool:

@@ -13,6 +13,7 @@ from core.home import Home
 from core.text import count
 from engine.cli import first_run
 from engine.cli import setup_questions as questions
+from engine.cli.guard_review import review_suggestions
 from engine.cli.model_options import answering, answering_argument, options_of
 from engine.cli.output import Console, confirm, emit, has_terminal, say
 from engine.cli.plans import apply_changes, schedule_argument, show_changes
@@ -83,6 +84,7 @@ def _compile(home: Home, args: Namespace, found: Survey, console: Console) -> in
         emit({"rules": [{"id": fact.id, "text": fact.text, "holds_in": where} for where, fact in rules]})
     else:
         first_run.show_rules(home, rules)
+    review_suggestions(home, asks=not args.yes, as_json=args.json)
     first_run.show_stranded(home)
     return code
 

@@ -36,7 +36,7 @@ def plan(home: Home) -> list[PlannedChange]:
     text, found = settings.read_settings()
     if settings.has_plugin(found) or claude_code.plugin_data_folder():
         return [PlannedChange("The plugin already provides the hooks, commands and MCP server"), *removal(home)]
-    changes = _settings_change(text, _with_hooks(text, found), "Add three hooks to")
+    changes = _settings_change(text, _with_hooks(text, found), "Add our hooks to")
     for name in FILES:
         path = claude_code.config_folder() / name
         foreign = path.exists() and not _is_ours(path)
