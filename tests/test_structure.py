@@ -22,7 +22,7 @@ LAYERS = (
     ("adapters",),
     ("engine.health", "engine.progress"),
     ("engine.recall", "engine.store"),
-    ("engine.compile",),
+    ("engine.compile", "engine.guards"),
     ("engine.correct", "engine.exchange", "engine.connect"),
     ("engine.cycle", "engine.upkeep"),
     ("engine.mcp", "engine.viewer"),
@@ -33,7 +33,7 @@ NEWER_THAN_3_10 = {"tomllib", "annotationlib", "compression"}
 # All that a session start may load when its text is built already. Each import is paid for by every session.
 HOOK_MODULES = {
     "core", "core.hook_events", "core.locate", "engine", "engine.cli", "engine.cli.main", "engine.cli.hook",
-    "engine.cli.hook_payload",
+    "engine.cli.hook_payload", "core.hook_files",
     "engine.recall", "engine.recall.hooks", "engine.recall.hooks.prebuilt", "engine.recall.hooks.wire",
 }  # fmt: skip
 

@@ -7,6 +7,7 @@ from core.errors import MemError
 from core.home import Home
 from engine.connect.integrations.blocks import refresh_files
 from engine.cycle.upgrade import skip_if_new
+from engine.guards.records import drop_forgotten
 from engine.progress import Progress
 from engine.recall.hooks.rebuild import marked_busy, prebuild
 from engine.store.opening import open_workspace
@@ -19,6 +20,7 @@ def publish(home: Home, progress: Progress) -> None:
         for problem in refresh_files(home):
             progress.warn(problem)
         prebuild(home)
+        drop_forgotten(home)
 
 
 @contextlib.contextmanager

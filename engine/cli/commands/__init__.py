@@ -33,6 +33,7 @@ GROUPS: dict[str, dict[str, str]] = {
     "Correcting": {
         "move": "file a fact in another note",
         "pin": "always inject a fact",
+        "guard": "refuse the commands or edits that break a rule",
         "resolve": "settle a disputed pair",
         "review": "accept or reject staged runs and disputes",
         "undo": "take back a run",
