@@ -25,10 +25,12 @@ _SETTINGS = (
     "fetch.pruneTags=false",
 )
 _NO_PROMPTS = {"GIT_TERMINAL_PROMPT": "0", "GCM_INTERACTIVE": "never", "SSH_ASKPASS_REQUIRE": "never"}
+# A partial clone fetches what it lacks, unless no protocol is allowed.
+_ONLY_READS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
 def run_git(
-    folder: str | Path, args: Sequence[str], seconds: float | None, stdin: bytes = b""
+    folder: str | Path, args: Sequence[str], seconds: float | None, stdin: bytes = b"", only_reads: bool = False
 ) -> tuple[int, bytes, bytes]:
     """The exit code, stdout and stderr. With `seconds` None someone is watching, so git may prompt and may wait."""
     program = shutil.which("git")
@@ -36,6 +38,7 @@ def run_git(
         return MISSING, b"", b"git is not installed"
     env = {name: value for name, value in os.environ.items() if not _LOCATIONS.fullmatch(name)}
     env.update({"LC_ALL": "C", **({} if seconds is None else {**_NO_PROMPTS, "SSH_ASKPASS": ""})})
+    env.update(_ONLY_READS if only_reads else {})
     command = [program, *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
     pipe = subprocess.PIPE
     process = subprocess.Popen(  # A session of its own leaves ssh no terminal.

@@ -1,5 +1,6 @@
 """The facts that no agent is handed, because their repository has moved on or says otherwise. A cycle finds them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,11 @@ from core.types import Fact
 
 class Hold(NamedTuple):
     text: str  # A hash of the wording that was checked. A fact that is reworded is free until it is checked again.
-    gone: tuple[str, ...] = ()  # The names in it that have left the code.
+    gone: Sequence[str] = ()  # The names in it that have left the code.
     clash: str = ""  # Where an instruction file says otherwise, as `CLAUDE.md:12`,
     line: str = ""  # and what it says there.
-    turns: tuple[str, ...] = ()  # Where it was said.
+    turns: Sequence[str] = ()  # Where it was said.
+    scope: str = ""  # The project whose repository decided it.
 
     @property
     def reason(self) -> str:
@@ -62,4 +64,4 @@ def file_of(home: Home) -> Path:
 
 
 def _hold(record: Json) -> Hold:
-    return Hold(record["text"], tuple(record["gone"]), record["clash"], record["line"], tuple(record["turns"]))
+    return Hold(*(record[name] for name in Hold._fields))

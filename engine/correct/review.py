@@ -1,16 +1,19 @@
 """What waits for the user: staged runs and disputed pairs. Either can be accepted or rejected, whole or in part."""
 
+import contextlib
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 
 from core.atoms import Fate
+from core.held_back import HeldBack, Hold
 from core.home import Home
 from core.notes.knowledge import Change, Knowledge
 from core.promotion import DELETE
 from core.runs import Operation, Run, Runs, run_to_json
 from core.standing import last_said
 from core.types import Fact
+from engine.compile.codecheck.check import check_instructions
 from engine.correct.undo import hold_in_place, undo
 from engine.store.apply.operations import apply
 from engine.store.deletions import apply_deletions
@@ -37,6 +40,15 @@ def disputed_pairs(knowledge: Knowledge) -> list[tuple[Fact, Fact]]:
         for other in filter(None, map(knowledge.fact, fact.disputes))
     }
     return [(older, newer) for older, newer in pairs]
+
+
+def clashes(home: Home, knowledge: Knowledge) -> list[tuple[Fact, Hold]]:
+    """The facts that an instruction file overrules, as the files are now."""
+    with contextlib.suppress(OSError):
+        check_instructions(home)
+    holds = ((key, hold) for key, hold in HeldBack(home).holds.items() if hold.clash)
+    found = ((knowledge.fact(key.rpartition(":")[2]), hold) for key, hold in holds)
+    return [(fact, hold) for fact, hold in found if fact and HeldBack(home, hold.scope).of(fact)]
 
 
 def operations_for(run: Run, fact_id: str) -> list[Operation]:

@@ -1,0 +1,33 @@
+"""Which of some names the main line holds now. In doubt a name is there, since its absence hides a fact."""
+
+from collections.abc import Collection
+
+from engine.compile.codecheck.definitions import SCRIPT_FILES, script_defined
+from engine.compile.codecheck.main_line import MainLine
+from engine.compile.codecheck.names import PATH, SCRIPT, SYMBOL, kind_of, spelling
+
+# A changelog or a plan names what has gone, too.
+_NOT_CODE = """md mdx rst txt adoc jsonl log patch diff snap png jpg jpeg gif webp ico svg pdf mp3 mp4 mov
+    woff woff2 ttf zip gz jar wasm"""
+_CODE = [".", *(f":!*.{extension}" for extension in _NOT_CODE.split()), ":!*CHANGELOG", ":!*CHANGES", ":!*NEWS"]
+
+
+def present(line: MainLine, tip: str, names: Collection[str]) -> set[str]:
+    paths, symbols, scripts = ([spelling(n) for n in names if kind_of(n) == kind] for kind in (PATH, SYMBOL, SCRIPT))
+    found: dict[str, Collection[str | None]] = {
+        PATH: _paths(line, tip, paths) if paths else set(),
+        SYMBOL: set(line.grep(tip, symbols, _CODE, "-o", "-w")),
+        SCRIPT: set(map(script_defined, line.grep(tip, scripts, SCRIPT_FILES))),
+    }
+    return {name for name in names if spelling(name) in found[kind_of(name)]}
+
+
+def _paths(line: MainLine, tip: str, paths: list[str]) -> set[str]:
+    files, opaque = line.paths(tip)
+    listing = "".join(f"/{file}/\n" for file in files)
+    found = {path for path in paths if f"/{path}/" in listing or path.startswith(tuple(f"{each}/" for each in opaque))}
+    found |= {path for path in paths if path not in found and line.is_kept_out_of_git(path)}
+    # A bare name that the code still spells may be a file that it writes, or that its users keep.
+    bare = [path for path in paths if path not in found and "/" not in path and "." in path]
+    spelt = line.grep(tip, [f"{quote}{path}{quote}" for path in bare for quote in "\"'"], _CODE, "-o")
+    return found | {quoted[1:-1] for quoted in spelt}
