@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from core.errors import MemError
 from core.home import Home
+from core.set_aside import STEP
+from engine.compile.codecheck.check import check_instructions
 from engine.connect.integrations.blocks import refresh_files
 from engine.cycle.upgrade import skip_if_new
 from engine.guards.records import drop_forgotten
 from engine.progress import Progress
 from engine.recall.hooks.rebuild import marked_busy, prebuild
+from engine.store.bugs import setting_aside
 from engine.store.opening import open_workspace
 from engine.store.workspace import Workspace
 
@@ -17,6 +20,8 @@ from engine.store.workspace import Workspace
 def publish(home: Home, progress: Progress) -> None:
     """Bring what agents are handed up to the notes: other tools' instruction files, and the text of session starts."""
     with contextlib.suppress(MemError):  # The command itself reports a home that cannot be read.
+        with setting_aside(home, progress).guard(STEP, "instruction files"), contextlib.suppress(OSError):
+            check_instructions(home)
         for problem in refresh_files(home):
             progress.warn(problem)
         prebuild(home)

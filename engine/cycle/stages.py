@@ -8,6 +8,7 @@ from engine import health
 from engine.compile.capture import capture
 from engine.compile.pipeline import Report
 from engine.compile.refresh.ingest import ingest_inbox
+from engine.cycle.checking import check_against_code
 from engine.cycle.publish import changing, publishing
 from engine.cycle.running import Options, running
 from engine.cycle.upgrade import steps_due, upgrade
@@ -34,6 +35,7 @@ def cycle(home: Home, options: Options, progress: Progress) -> Cycled:
     else:
         report = _refresh_and_merge(home, options, progress)
     synced = _sync(home, progress)
+    check_against_code(home, progress)
     with setting_aside(home, progress).guard(STEP, "index"):
         with_index(home, lambda _: None)  # So that no search pays for indexing.
     return Cycled(report, synced)
