@@ -108,6 +108,18 @@ class Upgrade(InProcess):
         self.cycle()
         self.assertCountEqual(self.facts(None), before)
 
+    def test_a_value_that_another_package_had_replaced_is_current_again(self):
+        ports = {"web": "The dev server runs on port 3000.", "api": "The dev server runs on port 4000."}
+        for name, text in ports.items():
+            (self.project / name).mkdir()
+            self.store(text, text, cwd=self.project / name)
+        self.merge()
+        self.assertEqual(self.texts(), [ports["api"]])
+        for name in ports:  # Only now, since 0.1.0 saw no packages.
+            (self.project / name / "package.json").touch()
+        self.cycle()
+        self.assertEqual({fact["package"]: fact["text"] for fact in self.facts()}, ports)
+
     def test_a_home_that_began_with_this_release_is_left_alone(self):
         self.mem("remember", RULE)
         self.store(NOISE, NOISE)
