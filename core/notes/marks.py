@@ -13,6 +13,10 @@ AUTHOR, TEAM = "author", "team"  # The teammate who shared it, and the scope tha
 PACKAGE = "package"  # The folder of the monorepo package in which it was said.
 GUARD = "guard"  # A model's suggestion, which enforces nothing: "command:WORDS" or "path:GLOB", perhaps after "once:".
 FORK = "fork"  # The fact that it split from in a sync.
+ENDING = "ending"  # It only says that another fact is over, and is kept among the past ones as the receipt for that.
+PART_OF = "part"  # The past fact of which it is the part that still holds.
+NEAR = "near"  # The fact that a model would have joined it to, in a wording that failed a check.
+CORRECTS, ASKS = "corrects", "asks"  # Until the user's words are found: what an agent says it replaces, and where.
 COMPARE = "compare"  # It has yet to be compared with its neighbours: NEW, or FOR_A_MODEL once the rules have looked.
 NEW, FOR_A_MODEL = "new", "model"
 
