@@ -28,6 +28,7 @@ SHAPE: dict[str, object] = {
     "merge": {"autoPromote": Setting(bool, True), "newNoteThreshold": Setting(int, 3, least=1)},
     "model": dict.fromkeys(PHASES, _PHASE),
     "backends": {name: backend.settings for name, backend in BACKENDS.items() if backend.settings},
+    "recall": {"enabled": Setting(bool, True)},
     "budget": {"callsPerDay": Setting(int, 50)},
     "background": {"enabled": Setting(bool, True), "timeLimitSeconds": Setting(int, 900, least=1)},
     "sync": {"auto": Setting(bool, False), "timeoutSeconds": Setting(int, 120, least=1)},

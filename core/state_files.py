@@ -140,6 +140,7 @@ FORGOTTEN = _file("forgotten.json", dict, NO_SPEECH)
 REPAIRING = _file("repairing.json", {str: float})
 DAMAGED = _file("damaged/*", forget=DELETE)
 
+SESSIONS = _file("sessions/*", forget=NO_SPEECH)  # The ids of the facts that each running session has been told.
 HEALTH = _file("health.json", dict)
 TROUBLE = _file("trouble.json", {"since": str, "failures": int, "message": str}, EDIT_WORDS)
 LOGS = _file("logs/*", forget=EDIT_WORDS)
