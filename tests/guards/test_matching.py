@@ -14,7 +14,7 @@ LINES = {
             "(cd x; git push --force)", "GIT_TRACE=1 /usr/bin/git -C api push --force 2>&1", "git push '--force'",
             "sudo -u ci git push --force", "timeout 30 git push \\\n --force", "bash -lc 'git push --force'",
             'echo "$(git push --force)"', "x=`git push --force`", "if true; then git push --force; fi",
-            f"{COMMIT} && git push --force", "cat <<-E >x\n\tit's\n\tE\ngit push --force", "ls # it's\ngit push --force",
+            f"{COMMIT} && git push --force", "cat <<-E >x\n\tit's\n\tE\ngit push --force", "# it's\ngit push --force",
             r"C:\Git\git.exe push --force", "git push --force>log", "for r in a b; do git push $r --force; done",
         ],
         [
