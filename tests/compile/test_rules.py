@@ -77,6 +77,7 @@ class Rules(InProcess):
         self.backfill()
         self.assertEqual(len(self.facts("disputed")), 2)
         self.assertRegex(self.mem("inject", "--cwd", self.project).stdout, "(?s)port 7000.*port 7100")
+        self.assertIn("7000", self.records("search", "proxy port", "--all")[0]["text"])
 
     def test_a_reversed_preference_and_an_upgrade_replace_what_was_said_before(self):
         later = ["I prefer spaces over tabs.", "We upgraded to PostgreSQL 16."]
