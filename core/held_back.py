@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from core import state_files
 from core.files import MISSHAPEN, Json, read_cache
 from core.home import Home
 from core.text import text_hash
-from core.types import Fact
+
+if TYPE_CHECKING:  # Every search loads this module, and `types` is slow to import.
+    from core.types import Fact
 
 
 class Hold(NamedTuple):
@@ -37,7 +39,7 @@ class HeldBack:
         except MISSHAPEN:
             self.holds = {}
 
-    def of(self, fact: Fact) -> Hold | None:
+    def of(self, fact: "Fact") -> Hold | None:
         return self._find(fact.id, fact.text) if fact.live and not fact.pinned else None
 
     def of_hit(self, hit: Json) -> Hold | None:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from core.held_back import HeldBack
 from core.home import Home
 from core.notes.index import scope_title
 from core.notes.knowledge import Knowledge
@@ -22,7 +23,9 @@ def run(home: Home, args: Namespace) -> int:
         return _list_notes(Knowledge(home.knowledge), args.json)
     scopes = places.seen_from(places.scope_at(home, places.absolute(args.cwd)))
     knowledge = Knowledge(home.knowledge)
-    record = reading.read_note(knowledge, note_named(knowledge.paths(), args.note, scopes))
+    record = reading.read_note(knowledge, path := note_named(knowledge.paths(), args.note, scopes))
+    if note := knowledge.notes.get(path):
+        record = reading.with_reasons(record, note, HeldBack(home, scopes[0]))
     emit(record) if args.json else say_markdown(record["text"])
     return 0
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from core.language.negation import is_negative
 from core.language.stems import stem
 from engine.compile.codecheck.instructions import Instruction
-from engine.compile.codecheck.stances import RIVALS, Stance, stances, words_of
+from engine.compile.codecheck.stances import CONDITION, RIVALS, Stance, stances, words_of
 
 _NARROWS = set(words_of("for to in on with as before after"))
 # These add nothing to the choice of a tool: "use pnpm for installing packages in this project".
@@ -81,7 +81,8 @@ def _tool(stance: Stance) -> str:
 
 
 def _command(said: Instruction) -> re.Match[str] | None:
-    return _COMMAND.search(said.text) if said.is_general and not is_negative(said.text) else None
+    is_plain = said.is_general and not (is_negative(said.text) or CONDITION.search(said.text))
+    return _COMMAND.search(said.text) if is_plain else None
 
 
 def _not_forbidden(text: str) -> tuple[str, ...]:

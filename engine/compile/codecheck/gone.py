@@ -9,7 +9,7 @@ from core.files import Json
 from core.repository import Repository
 from core.standing import last_said
 from core.types import Fact
-from engine.compile.codecheck.main_line import MainLine, OutOfTime, Tip
+from engine.compile.codecheck.main_line import MainLine, OutOfTime, Tip, Unreadable
 from engine.compile.codecheck.names import relied_on, spelling
 from engine.compile.codecheck.presence import present
 from engine.compile.codecheck.removals import Removals
@@ -45,9 +45,12 @@ def _main_lines(repositories: list[Repository], deadline: float) -> dict[str, tu
     """Of several clones, the one that is furthest on. A project that was joined has more than one repository."""
     best: dict[str, tuple[Tip, MainLine]] = {}
     for repository in repositories:
-        line = MainLine(repository.top, deadline)
-        if (tip := line.tip()) and (repository.name not in best or tip.at > best[repository.name][0].at):
-            best[repository.name] = tip, line
+        with contextlib.suppress(Unreadable):  # One broken clone does not speak for the others.
+            tip = (line := MainLine(repository.top, deadline)).tip()
+            if tip and (repository.name not in best or tip.at > best[repository.name][0].at):
+                best[repository.name] = tip, line
+    if not best or time.monotonic() > deadline:
+        raise Unreadable
     return best
 
 

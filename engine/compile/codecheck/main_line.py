@@ -59,7 +59,8 @@ class MainLine:
         for branch in (*named, *_BRANCHES, *(local if len(local) == 1 else ())):
             if found := {tips[home + branch] for home in homes if home + branch in tips}:
                 return self._furthest(found)
-        return None
+        head = [] if tips else self.git("rev-list", "--timestamp", "-1", "--ignore-missing", "HEAD", "--").split()
+        return Tip(int(head[0]), head[1]) if head else None
 
     def steps(self, tip: str, since: int) -> list[Step]:
         """Latest first. A merge is one step, so what came and went on a branch was never here."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from engine.compile.codecheck.definitions import SCRIPT_FILES, script_defined
-from engine.compile.codecheck.main_line import MainLine
+from engine.compile.codecheck.main_line import MainLine, OutOfTime, Unreadable
 from engine.compile.codecheck.names import PATH, SCRIPT, SYMBOL, kind_of, spelling
 
 # A changelog or a plan names what has gone, too.
@@ -13,13 +13,24 @@ _CODE = [".", *(f":!*.{extension}" for extension in _NOT_CODE.split()), ":!*CHAN
 
 
 def present(line: MainLine, tip: str, names: Collection[str]) -> set[str]:
-    paths, symbols, scripts = ([spelling(n) for n in names if kind_of(n) == kind] for kind in (PATH, SYMBOL, SCRIPT))
-    found: dict[str, Collection[str | None]] = {
-        PATH: _paths(line, tip, paths) if paths else set(),
-        SYMBOL: set(line.grep(tip, symbols, _CODE, "-o", "-w")),
-        SCRIPT: set(map(script_defined, line.grep(tip, scripts, SCRIPT_FILES))),
-    }
-    return {name for name in names if spelling(name) in found[kind_of(name)]}
+    found: set[str] = set()
+    for kind, look in ((PATH, _paths), (SYMBOL, _symbols), (SCRIPT, _scripts)):
+        if spellings := [spelling(name) for name in names if kind_of(name) == kind]:
+            try:
+                found.update(f"{kind}:{each}" for each in look(line, tip, spellings))
+            except OutOfTime:
+                raise
+            except Unreadable:
+                found.update(f"{kind}:{each}" for each in spellings)
+    return found
+
+
+def _symbols(line: MainLine, tip: str, symbols: list[str]) -> set[str]:
+    return set(line.grep(tip, symbols, _CODE, "-o", "-w"))
+
+
+def _scripts(line: MainLine, tip: str, scripts: list[str]) -> set[str]:
+    return set(filter(None, map(script_defined, line.grep(tip, scripts, SCRIPT_FILES))))
 
 
 def _paths(line: MainLine, tip: str, paths: list[str]) -> set[str]:

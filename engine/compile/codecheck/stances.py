@@ -12,7 +12,7 @@ RIVALS = [
     for row in ("npm pnpm yarn bun", "pip uv poetry pipenv pdm", "jest vitest mocha", "tabs spaces")
 ]
 
-_CONDITION = re.compile(
+CONDITION = re.compile(
     r"(?i)\b(?:if|unless|except|without|until|when|whenever|while|only (?:for|in|on)|other than|but|may|can)\b|[❌🚫?]"
 )
 _LABEL = re.compile(r"^\W*(?:(?i:important|note|critical|rule|remember)\W+|[\w ]{1,24}: )")
@@ -39,7 +39,7 @@ class Stance(NamedTuple):
 
 
 def stances(sentence: str) -> Iterator[Stance]:
-    if _CONDITION.search(sentence):
+    if CONDITION.search(sentence):
         return
     sentence = _CHOICE.sub("use ", sentence.replace("`", "").rstrip(".! "))
     label = _LABEL.match(sentence)

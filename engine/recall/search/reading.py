@@ -120,6 +120,14 @@ def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -
     return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about}
 
 
+def with_reasons(record: Json, note: Note, held: HeldBack) -> Json:
+    """For the user: a note's record, with a word beside each fact that is held back."""
+    for fact in note.live:
+        if hold := held.of(fact):
+            record["text"] = record["text"].replace(f" ({fact.id}, ", f" (held back, {hold.reason}) ({fact.id}, ")
+    return record
+
+
 def _without(note: Note, held: HeldBack) -> Note:
     """The generated summary goes with them, since it may say the same."""
     if left_out := [fact.id for fact in note.live if held.of(fact)]:
