@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from core.types import Anchor, Session, Turn
 from input.speech.briefs import is_brief, reports_on_another
+from input.speech.echoes import echoes
 from input.speech.envelopes import envelopes
 from input.speech.notices import notices
 from input.speech.pastes import pastes
@@ -19,7 +20,8 @@ def attributed(
 
     A prompt that is stored already keeps the id that it has there, however it would be cut today.
     """
-    turns, earlier, first_parts = [], [], {}
+    turns: list[Turn] = []
+    earlier, first_parts = [], {}
     for turn in session.turns:
         if turn.role != "user":
             turns.append(turn)
@@ -31,6 +33,7 @@ def attributed(
             for part, is_prompt in _prompts(turn, session.headless):
                 earlier += templates.learn(session, part) if is_prompt else []
                 cut += without_template(part, templates) if is_prompt else [part]
+            cut = [piece for part in cut for piece in _without_echoes(part, turns)]
         turns += cut
         first_parts[turn.id] = cut[0].id if cut else turn.id
     names = {name: first_parts.get(name) or stored_as(name) or name for pair in session.rewinds for name in pair}
@@ -62,6 +65,10 @@ def foreign_in_history(sessions: Iterable[Session]) -> dict[str, list[Span]]:
                 if is_prompt:
                     templates.learn(session, part)
     return {turn.id: spans for turn in prompts if (spans := _with_templates(turn.text, templates))}
+
+
+def _without_echoes(part: Turn, before: list[Turn]) -> list[Turn]:
+    return _parts(part, echoes(part.text, before)) if part.role == "user" else [part]
 
 
 def _with_templates(text: str, templates: Templates) -> list[Span]:

@@ -5,7 +5,7 @@ import re
 LONG_BRIEF = 1500  # People open with "You are…" too, but do not go on typing for this long.
 
 _PERSONA = re.compile(
-    r"(?:#[^\n]{0,200}\s+)?(?:Hello [\w -]{1,30}, y|Y)ou(?: are|'re) "
+    r"(?:#[^\n]{0,200}\n\s*){0,3}(?:Hello [\w -]{1,30}, y|Y)ou(?: are|'re) "
     r"(?:(?P<role>an?|the|[A-Z][\w-]+,)|working|running|operating|acting|\w+ing an?) "
 )
 _OTHER_SESSION = re.compile(r"(?m)^</(?:observed\w*|(?:\w+_)?(?:transcript|conversation)\w*)>$")

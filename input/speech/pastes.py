@@ -43,7 +43,7 @@ _PRINTED = re.compile(
     r"^[ \t]{0,40}(?:[\w.]{0,80}(?:Error|Exception|Warning)(?:\[\w+\])?:"
     r"|(?:error|fatal|warning|panic|hint)(?:\[\w+\]| TS\d+)?: "
     r"|(?:ERROR|FATAL|FAILED|FAIL|WARN|INFO|DEBUG)\b[:\] ]|npm (?:ERR|WARN)|Traceback \(|File \"|at \S+ \(|E {3}"
-    r"|[$%➜] |\S{1,40}@\S{1,60} \S{1,60} [%$] |\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{1,6} \| |[✗✖✓⏺⎿│]|\{\"|##\[).*",
+    r"|[$%➜] |\S{1,40}@\S{1,60} \S{1,60} [%$] |\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d|\d{1,6} \| |[✗✖✓⏺⎿─-╬]|\{\"|##\[).*",
     re.MULTILINE,
 )
 # What a code host or a review bot puts on a comment, and is copied with it.
