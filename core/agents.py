@@ -17,6 +17,7 @@ AGENTS = {
     "claude-code": Agent("claude_code", (".claude",), ("CLAUDE_CONFIG_DIR",), ("claude",), saved_twice=True),
     "codex": Agent("codex", (".codex",), ("CODEX_HOME",), saved_twice=True),
     "gemini-cli": Agent("gemini_cli", (".gemini",), ("GEMINI_CLI_HOME",), ("gemini",), saved_twice=True),
+    "antigravity": Agent("antigravity", aliases=("agy",)),
     "opencode": Agent("opencode", variables=("XDG_CONFIG_HOME", "XDG_DATA_HOME")),
     "copilot-cli": Agent("copilot_cli", (".copilot",), ("COPILOT_HOME",), ("copilot",)),
     "cursor": Agent("cursor", (".cursor",), saved_twice=True),

@@ -29,12 +29,13 @@ _PROGRAMS_DATA = (("Library", "Application Support"), ("Library", "Caches"), ("A
 _CONVERSATION = re.compile(
     r".*/(?:(?:projects/[^/]+|sessions(?:/.+)?|chats|chatSessions|agent-transcripts(?:/[^/]+)?)/[^/]+\.jsonl(?:\.zst)?"
     r"|(?:chats|chatSessions|\.continue/sessions)/[^/]+\.json|events\.jsonl|(?:ui_|[^/]+\.)messages\.json"
-    r"|opencode\.db"
+    r"|opencode\.db|\.system_generated/logs/transcript(?:_full)?\.jsonl"
     r"|\.specstory/history/[^/]+\.md|(?:Gemini[ -]Apps/[^/]+|MyActivity)\.json)"
 )
 _SIDE_NAME = re.compile(
     r"(?i)\..*|~\$.*|.*(?:~|-wal|-shm|-journal|\.(?:log|lock|tmp|bak|pyc|part|crdownload|meta\.json|record))|thumbs\.db"
     r"|(?:.*[.-])?(?:settings|config|package|lock|tsconfig|manifest|sessions-index|task_metadata|history_item)\.json"
+    r"|(?:light_metadata|projects|memories|frames)-\d{3}\.zip"  # The other parts of a Claude.ai export.
 )
 _EXPORT_SIDE = re.compile(
     r"chat\.html|file[-_].*|(?:users?|projects|memories|message_feedback|model_comparisons|shared_conversations|sora"

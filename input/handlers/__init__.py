@@ -11,7 +11,8 @@ from input.source import Source
 # By how a file opens, so that only the handlers that could claim it are loaded. What none claims goes to
 # `generic` if it is JSON, and else to `document`.
 _JSON = ("claude_code", "codex", "gemini_cli", "copilot_cli", "pi", "cursor_transcript", "vscode_copilot", "cline",
-         "cline_sessions", "continue_dev", "opencode_files", "chatgpt", "claude_ai", "gemini_takeout")  # fmt: skip
+         "cline_sessions", "continue_dev", "opencode_files", "chatgpt", "claude_ai", "gemini_takeout",
+         "antigravity")  # fmt: skip
 _DATABASES = ("opencode", "cursor")
 _TEXT = ("claude_memory", "specstory", "aider", "cursor_transcript", "gemini_takeout", "labelled_text")
 HANDLERS = tuple(dict.fromkeys(_JSON + _DATABASES + _TEXT))

@@ -2,22 +2,29 @@
 
 from collections.abc import Iterator
 
+from core.errors import Unreadable
 from core.files import Json
 from core.text import digest
 from core.types import Session
 from core.vocabulary import Role
 from input.handlers.common import branch, dig, objects, say, string, texts, unknown_layout, without_elements
-from input.source import Source
+from input.side_files import SIDE_FILES
+from input.source import NotHistory, Source
 
 _SPEAKERS: dict[str, Role] = {"human": "user", "user": "user", "assistant": "assistant"}
 _PLACEHOLDER = "```\nThis block is not supported on your current device yet.\n```"
 
 
 def claims(source: Source) -> bool:
-    return "chat_messages" in source.keys or (source.keys == {"conversations"} and '"chat_messages"' in source.head)
+    wrapped = source.keys == {"conversations"} and '"chat_messages"' in source.head
+    return "chat_messages" in source.keys or wrapped or _is_manifest(source)
 
 
 def read(source: Source) -> Iterator[Session]:
+    if _is_manifest(source):
+        if source.near("conversations-000.zip") or source.near("conversations.json"):
+            raise NotHistory(SIDE_FILES)
+        raise Unreadable("it only links to the parts of a Claude.ai export. Download and name its conversations-*.zip")
     misshapen = understood = 0
     for chat in source.values():
         messages = objects(chat, "chat_messages")
@@ -28,6 +35,10 @@ def read(source: Source) -> Iterator[Session]:
             misshapen += dig(chat, "chat_messages") != []
     if misshapen and not understood:
         raise unknown_layout("Claude.ai")
+
+
+def _is_manifest(source: Source) -> bool:
+    return "data_files" in source.keys and '"export_url"' in source.head
 
 
 def _session(chat: Json, messages: list[Json]) -> Session:

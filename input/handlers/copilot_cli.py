@@ -35,7 +35,8 @@ def read(source: Source) -> Iterator[Session]:
             session.files += _edited(data, cursor.get("cwd"))
             if dig(data, "toolName") == "ask_user":
                 cursor["forms"] = [*cursor.get("forms", [])[-9:], string(data, "toolCallId")]
-                say(session, "assistant", string(data, "arguments", "question"), record.get("timestamp"))
+                question = string(data, "arguments", "question") or string(data, "arguments", "message")
+                say(session, "assistant", question, record.get("timestamp"))
         elif string(data, "toolCallId") in cursor.get("forms", ()):
             answer = _ANSWER.match(string(data, "result", "content"))
             say(session, "user", answer[1] if answer else "", record.get("timestamp"))

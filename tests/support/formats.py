@@ -36,6 +36,18 @@ def codex(*events, name="c1"):
     )
 
 
+def antigravity(asked, **command):
+    prompt = f"<USER_REQUEST>\n{asked}\n</USER_REQUEST>\n<ADDITIONAL_METADATA>\n{NOISE}\n</ADDITIONAL_METADATA>"
+    steps = (
+        {"source": "USER_EXPLICIT", "type": "USER_INPUT", "content": prompt},
+        {"source": "MODEL", "type": "PLANNER_RESPONSE", "thinking": NOISE, "tool_calls": [{"args": command}]},
+        {"source": "MODEL", "type": "GENERIC", "content": NOISE},
+        {"source": "SYSTEM", "type": "SYSTEM_MESSAGE", "content": NOISE},
+        {"source": "MODEL", "type": "PLANNER_RESPONSE", "content": ANSWERED},
+    )
+    return lines(*({"step_index": n, "created_at": AT, **step} for n, step in enumerate(steps)))
+
+
 def chatgpt_node(parent, role, text, **more):
     content = {"content_type": "text", "parts": [text]}
     return {
@@ -105,6 +117,10 @@ FILES = {
     ".gemini/tmp/app/chats/session-1.jsonl": (
         "gemini-cli",
         lines(_GEMINI, *_GEMINI_MESSAGES, {"$patch": {"removeIds": ["1"]}}),
+    ),
+    ".gemini/antigravity-cli/brain/a1/.system_generated/logs/transcript_full.jsonl": (
+        "antigravity",
+        antigravity(ASKED, Cwd=json.dumps(CWD)),
     ),
     ".copilot/session-state/p1/events.jsonl": (
         "copilot-cli",
