@@ -23,10 +23,13 @@ _REFERS_BACK = Form(r"\b(?:it|its|they|them|their|both)\b")
 _PASSING = Form(
     r"\b(?:for now|right now|(?:at|for) the moment|for the time being|so far|at some point|never ?mind)\b",
     r"\b" + either("today tonight tomorrow yesterday yet still currently temporarily already recently anyways?"),
-    r"\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w{3,}s\b)",
     r"\b" + either("maybe perhaps probably might theoretically presumably apparently seems? suppose somehow lol"),
     r"\b(?:i (?:think|guess|wonder|thought|believe|assume|mean)|not sure|likely|or something|right\W*$)",
     r"\b(?:can|could|would) (?:you|we)\b|\?|\.\.|…|\betc\b| [-=]> |[{}|]",
+)
+# A standing order means any such thing, and another sentence the one in hand.
+_WORK_IN_HAND = Form(
+    r"^(?!always |never |whenever ).*\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w{3,}s\b)"
 )
 # A statement that goes on in one of these ways is a step in an argument, or reports a fault.
 _ARGUES = Form(
@@ -44,7 +47,7 @@ def stands_alone(sentence: str) -> bool:
     prose = _OWN_PLACE.pattern.sub("project", _CODE.sub("name", sentence))
     if _OF_THE_DAY.occurs_in(sentence) or _LONE_FLAG.occurs_in(sentence):
         return False
-    if _POINTS.occurs_in(prose) or _PASSING.occurs_in(prose) or _is_cut_off(prose):
+    if any(form.occurs_in(prose) for form in (_POINTS, _PASSING, _WORK_IN_HAND)) or _is_cut_off(prose):
         return False
     back = _REFERS_BACK.pattern.search(prose)
     # A pronoun needs a noun before it, and the first word with a meaning is the verb.
