@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core import fingerprints
+from core import fingerprints, state_files
 from core.errors import MemError
-from core.files import Json, dumps, parse_line
+from core.files import Json, dumps, parse_line, read_cache
+from core.home import Home
 from core.text import text_hash
 from core.types import Anchor, Receipt, Turn, anchors_of
 
 FOLDER = ".tombstones"
+KEPT = "kept"  # The key of their copies in state/.
 ERASED = "█"  # One per erased character, so that the spans of other receipts still fit.
 # In place of a scope, these say that `hash` is the fingerprint of a text that is to be erased where it turns up.
 ANYWHERE = "*"  # The user named it, so the facts that hold it go too.
@@ -55,6 +57,14 @@ def parse_tombstone(record: Json) -> Tombstone:
     return Tombstone(name, why, at, hashed, scope, anchors, session)
 
 
+def _kept(knowledge: Path) -> list[Tombstone]:
+    """state/ has a copy of what was forgotten, since restoring knowledge/ from a backup takes the tombstones away."""
+    try:
+        return [*map(parse_tombstone, read_cache(Home(knowledge.parent).file(state_files.FORGOTTEN)).get(KEPT, ()))]
+    except (KeyError, TypeError, ValueError):
+        return []
+
+
 class Tombstones:
     def __init__(self, knowledge: Path, strict: bool = True) -> None:
         """Readers are not `strict`, and pass over a damaged file."""
@@ -63,7 +73,7 @@ class Tombstones:
         self._by_turn: dict[str, list[Tombstone]] = {}
         self._by_text: dict[tuple[str, str], list[Tombstone]] = {}
         self._sessions: set[str] = set()
-        for path in sorted((knowledge / FOLDER).glob("*.json")):
+        for path in sorted((knowledge / FOLDER).glob("[!.]*.json")):  # macOS leaves `._` files on some disks.
             try:
                 self.add(parse_tombstone(parse_line(path.read_bytes()) or {}))
             except (KeyError, TypeError, ValueError) as error:
@@ -72,6 +82,10 @@ class Tombstones:
                 raise MemError(
                     f"{path} is damaged. Restore it, or delete it and accept that what it covered may come back."
                 ) from error
+        forgotten = {stone.id for stone in self.by_id.values() if stone.why == "forgotten"}
+        self.missing = [stone for stone in _kept(knowledge) if stone.id not in forgotten]
+        for stone in self.missing:
+            self.add(stone)
 
     def add(self, tombstone: Tombstone) -> None:
         self.by_id[tombstone.id] = tombstone

@@ -12,14 +12,15 @@ LONGEST_LABEL = 8  # Words of a paragraph that leads a list without a colon.
 # Compiled on first use: most notes have no line that needs them.
 _REVERSES = (
     r"(?i)^no\s|\b(?:no longer|avoid\w*|don['’]?ts|forbidden|banned|prohibited|disallowed|off.limits|stop \w+ing"
-    r"|anti-?patterns?|bad (?:ideas?|habits?|practices?)|mistakes|wrong|deprecated|obsolete|outdated|out of date"
-    r"|rejected|abandoned|ruled out|nie(?:mals)?|nicht|verboten|vermeiden|jamais|ne pas|interdits?|[eé]vit[ae]r|nunca"
-    r"|n[ãa]o|prohibido|никогда|нельзя|не)\b|禁止|不要|严禁|しない|いけない|금지|[❌🚫⛔]"
+    r"|anti-?patterns?|bad (?:idea|habit|practice|example)s?|mistakes|wrong|deprecated|obsolete|outdated"
+    r"|out of date|rejected|abandoned|ruled out|nie(?:mals)?|nicht|verboten|vermeiden|jamais|ne pas|interdits?"
+    r"|[eé]vit[ae]r|nunca|n[ãa]o|prohibido|никогда|нельзя|не)\b|禁止|不要|严禁|しない|いけない|금지|[❌🚫⛔]"
 )
 _LIMITS = (
     r"(?i)^(?:if|when|whenever|while|unless|until|before|after|during|on|in|for|old|maybe|later|someday)\b"
     r"|\b(?:only|except|ideas?|proposals?|proposed|drafts?|questions?|to.?dos?|archived?|ask|approval)\b|\?$"
 )
+_MARKS = r"^\[!\w+\][-+]? ?|(?<!\\)(?:\*\*|</?(?:details|summary|b|strong)>)|^[*_]+|(?<![\\*_])[*_]+$"
 _HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
 _RULE = re.compile(r"\s*(?:[-=*_] *){3,}")
 _TASK = re.compile(r"\[[ xX/-]\] ")
@@ -51,7 +52,10 @@ class LeadIns:
         """Any line that is no list item."""
         text = standing_part(line).lstrip("> ") if line.startswith(">") else standing_part(line)
         continues, self._in_paragraph = self._in_paragraph, False
-        if heading := _HEADING.match(text):
+        if (struck := _HEADING.match(line)) and "~~" in line and not standing_part(struck[2]).strip():
+            self._heading(len(struck[1]), "")
+            self._headings.append(_Level(len(struck[1]), ""))
+        elif heading := _HEADING.match(text):
             self._heading(len(heading[1]), heading[2])
         elif _RULE.fullmatch(text):
             self._paragraph, self._items = self._paragraph if continues else "", []  # It may underline a heading.
@@ -68,7 +72,8 @@ class LeadIns:
         parents = [level.words for level in self._items]
         self._items = [*self._items[-8:], _Level(depth, text)]
         words = tuple(filter(None, [*headings, _label(self._paragraph), *map(_plain, parents)]))
-        return Above(words, not all(parents), any(map(is_task, parents)))
+        is_withdrawn = not all([*parents, *(level.words for level in self._headings)])
+        return Above(words, is_withdrawn, any(map(is_task, parents)))
 
     def _heading(self, depth: int, markup: str) -> None:
         words, is_title = _plain(markup), depth == 1 and unescape(markup.strip()) == self._title
@@ -86,7 +91,8 @@ def binds(heading: str) -> bool:
 def leads_in(line: str) -> bool:
     """Whether a line that is no list item would bear on a bullet that code put below it."""
     if heading := _HEADING.match(line):
-        return binds(_plain(standing_part(heading[2])))
+        words = _plain(standing_part(heading[2]))
+        return binds(words) or ("~~" in line and not words)
     return bool(_label(standing_part(line)))
 
 
@@ -119,6 +125,4 @@ def _label(paragraph: str) -> str:
 
 def _plain(markup: str) -> str:
     """Without emphasis, or the mark of a callout."""
-    return unescape(
-        re.sub(r"^\[!\w+\][-+]? ?|(?<!\\)\*\*|^[*_]+|(?<![\\*_])[*_]+$", "", one_line(markup)[:600])
-    ).strip()
+    return unescape(re.sub(_MARKS, "", one_line(markup)[:600])).strip()

@@ -42,7 +42,8 @@ def record_deletions(home: Home, knowledge: Knowledge, past: Past) -> Run | None
     _entomb(knowledge, lost)
     _entomb_the_rest(knowledge, past, missing, waiting)
     _end_disputes(knowledge)
-    return _backed_up(home, past, runs.new(DELETE, []), lost) if lost else None
+    vanished = [Operation(DELETE, target=path) for path in dict(lost) if not knowledge.as_read.get(path)]
+    return _backed_up(home, past, runs.new(DELETE, vanished), lost) if lost else None
 
 
 def apply_deletions(knowledge: Knowledge, run: Run) -> None:

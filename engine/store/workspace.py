@@ -18,6 +18,7 @@ from engine.store.editor_saves import read_between_saves
 from engine.store.hand_edits import bring_home, empty_conflict_copies, lift_tombstones, record_moves, require_notes
 from engine.store.old_versions import Past, catch_up
 from engine.store.project_moves import follow_projects
+from engine.store.put_back import put_back
 
 
 @dataclass
@@ -37,13 +38,14 @@ class Workspace:
         past = Past(self.home, ledger)
         lift_tombstones(knowledge)
         stale = catch_up(knowledge, past)
+        back = put_back(self.home, knowledge, ledger)
         empty_conflict_copies(knowledge)
         moved = bring_home(knowledge)
         record_moves(knowledge, ledger)
         follow_projects(knowledge, self.projects)
         run = record_deletions(self.home, knowledge, past)
         promote(self.home, knowledge, self.evidence.documents(), run, known=ledger)
-        self._report(knowledge, stale, moved)
+        self._report(knowledge, stale, moved, back)
         return knowledge
 
     def promote(self, knowledge: Knowledge, run: Run | None = None, fates: Sequence[Fate] = ()) -> None:
@@ -55,12 +57,13 @@ class Workspace:
         self.promote(knowledge, run)
         return run
 
-    def _report(self, knowledge: Knowledge, stale: list[str], moved: dict[str, str]) -> None:
+    def _report(self, knowledge: Knowledge, stale: list[str], moved: dict[str, str], back: list[str]) -> None:
         root = knowledge.root
         for message in (
             *about_unreadable(knowledge),
             *about_foreign_copies(knowledge),
             *(f"{root / path} was saved from an older copy. Its newer facts are back." for path in stale),
+            *(f"{root / path} is back, and so are its facts." for path in back),
             *(f"{root / path} was outside its scope's folder, and is now {new}." for path, new in moved.items()),
             *(
                 f"{root / path} held {count(len(ids), 'fact')} that you had deleted or forgotten, now left out. "

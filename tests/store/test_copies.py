@@ -166,6 +166,15 @@ class OldVersions(WithOps):
             self.assert_given(PORT, RULE)
             self.assertEqual(self.files_holding("Zorblax"), [])
 
+    def test_a_backup_of_the_whole_folder_brings_back_nothing_that_was_forgotten(self):
+        shutil.copytree(self.knowledge, self.root / "backup")
+        self.mem("forget", self.id_of(PORT), "--yes")
+        shutil.rmtree(self.knowledge)
+        shutil.copytree(self.root / "backup", self.knowledge)
+        self.assert_given(RULE, absent=[PORT])
+        self.assertEqual(self.files_holding("port 7000"), [])
+        self.assertTrue(list(self.knowledge.glob(".tombstones/*")))
+
     def test_it_brings_back_nothing_that_was_undone(self):
         self.remember(NEWER)
         old = self.note.read_bytes()
@@ -178,6 +187,36 @@ class OldVersions(WithOps):
 class Deletions(WithOps):
     def tombstones(self):
         return len(list(self.knowledge.glob(".tombstones/*")))
+
+    def test_a_note_that_comes_back_from_the_trash_keeps_its_facts(self):
+        before = self.note.read_bytes()
+        for vanish in (self.note.unlink, lambda: self.note.write_text("")):
+            vanish()
+            self.merge()
+            self.note.parent.mkdir(exist_ok=True)
+            self.note.write_bytes(before)
+            self.assertIn("is back", self.merge())
+            self.assertEqual((self.note.read_bytes(), self.tombstones()), (before, 0))
+            self.assert_given(PORT, RULE)
+
+    def test_what_was_said_while_it_was_away_still_wins(self):
+        self.transcript().on("2020-01-01").user("The proxy listens on port 81.")
+        self.backfill()
+        note = self.note_holding("port 81").rename(self.note.with_name("proxy.md"))
+        self.merge()
+        note.rename(self.root / "away.md")
+        self.merge()
+        self.remember("The proxy listens on port 82.")
+        (self.root / "away.md").rename(note)
+        self.merge()
+        self.assert_given("The proxy listens on port 82.")
+        self.assertIn("The proxy listens on port 81.", self.texts("superseded"))
+
+    def test_the_hidden_files_of_macos_are_no_tombstones(self):
+        self.delete_line(self.note, f"- {PORT}")
+        self.merge()
+        (self.knowledge / ".tombstones/._a.json").write_bytes(b"\0\5\26\7Mac OS X")
+        self.assert_given(RULE, absent=[PORT])
 
     def test_a_deletion_is_a_run_that_can_be_undone_and_redone(self):
         self.edit(self.note, f"- {PORT}", f"My own words.\n\n- {NEWER}\n- {PORT}")

@@ -18,6 +18,7 @@ class Person:
     def __init__(self, test, seed):
         self.test, self.chance, self.root = test, random.Random(seed), test.knowledge
         self.standing, self.gone, self.unsure, self.forgotten = set(), set(), set(), set()
+        self.trashed, self.put_back = set(), set()  # A whole note that is restored may undo its deletion.
         self.versions, self.done, self.count = [], [], 0
 
     def files(self):
@@ -64,6 +65,8 @@ class Person:
         path.parent.mkdir(parents=True, exist_ok=True)
         if target := self.chance.choice([path, path, self.new_place(path)]):
             is_home = any(fact["note"] == f"knowledge/{target.relative_to(self.root)}" for fact in self.recorded)
+            if not target.exists():
+                self.put_back |= {text for at, text in self.trashed if at == target and f"- {text}" in data.decode()}
             target.write_bytes(data)
             if not is_home or self.is_unrecorded:  # It may have replaced the only copy of what no run has seen there.
                 self.unsure |= {text for text in self.standing if not self.holders(text)}
@@ -72,6 +75,7 @@ class Person:
         held = {text for text in self.standing if self.holders(text) == [path]}
         path.unlink()
         self.unsure |= held
+        self.trashed |= {(path, text) for text in held}
 
     def delete_every_copy_of_a_bullet(self, _):
         if texts := sorted(self.standing - self.unsure):
@@ -101,6 +105,8 @@ class Person:
             self.test.mem("review", "--accept", "all")
         self.recorded, self.is_unrecorded = self.test.facts(), False
         texts = sorted(fact["text"] for fact in self.recorded)
+        back = (self.put_back - self.forgotten) & set(texts)
+        self.standing, self.gone, self.put_back = self.standing | back, self.gone - back, set()
         self.gone |= self.unsure - set(texts)
         self.standing, self.unsure = self.standing - self.gone, set()
         self.test.assertEqual(texts, sorted(self.standing), self.done)

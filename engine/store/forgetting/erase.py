@@ -14,7 +14,7 @@ from core.notes.knowledge import Knowledge
 from core.promotion import read_ledger
 from core.runs import run_to_json
 from core.text import one_line
-from core.tombstones import ERASED, FOLDER, Tombstone, Tombstones, parse_tombstone
+from core.tombstones import ERASED, FOLDER, KEPT, Tombstone, Tombstones, parse_tombstone
 from core.types import Fact
 from engine.store.forgetting.arrivals import plan_here, texts_found_here
 from engine.store.forgetting.files import erase_from_files, files_that_hold
@@ -49,12 +49,18 @@ def finish_forgetting(workspace: Workspace) -> None:
     if journal := read_json(journal_file(home)):
         _carry_out(workspace, journal)
     present, applied = _tombstone_sizes(home), read_cache(_applied_file(home))
-    if names := {name for name, size in present.items() if applied.get(name) != size}:
-        stones = Tombstones(home.knowledge).by_id.values()
-        if arrived := [stone for stone in stones if stone.why == "forgotten" and f"{stone.id}.json" in names]:
-            _apply(workspace, arrived)
-        else:
-            write_json(_applied_file(home), present)
+    kept = applied.pop(KEPT, None)
+    if present == applied and (kept is not None if present else not kept):
+        return
+    tombstones = Tombstones(home.knowledge)
+    names = {name for name, size in present.items() if applied.get(name) != size}
+    if tombstones.missing and not notes_are_missing(home, read_ledger(home)):
+        for stone in tombstones.missing:
+            write_atomic(home.knowledge / stone.path, stone.render())
+    if arrived := [s for s in tombstones.by_id.values() if s.why == "forgotten" and f"{s.id}.json" in names]:
+        _apply(workspace, arrived)
+    else:
+        _record_applied(home, _tombstone_sizes(home))
 
 
 def _apply(workspace: Workspace, arrived: list[Tombstone]) -> None:
@@ -125,7 +131,7 @@ def _carry_out(workspace: Workspace, journal: Json) -> None:
     workspace.runs.close(journal["run"])
     applied = read_cache(_applied_file(home))
     sizes = _tombstone_sizes(home)
-    write_json(_applied_file(home), applied | {f"{stone.id}.json": sizes[f"{stone.id}.json"] for stone in stones})
+    _record_applied(home, applied | {f"{stone.id}.json": sizes[f"{stone.id}.json"] for stone in stones})
     journal_file(home).unlink()
 
 
@@ -174,6 +180,12 @@ def _descriptions(workspace: Workspace, stones: Iterable[Tombstone]) -> Iterator
     for key in filter(workspace.evidence.session, keys):
         for record in read_lines(workspace.evidence.path(key)):
             yield from filter(None, (record.get("title"), record.get("summary")))
+
+
+def _record_applied(home: Home, sizes: Json) -> None:
+    stones = sorted(Tombstones(home.knowledge).by_id.items())
+    kept = [json.loads(stone.render()) for _, stone in stones if stone.why == "forgotten"]
+    write_json(_applied_file(home), sizes | {KEPT: kept})
 
 
 def _applied_file(home: Home) -> Path:
