@@ -34,3 +34,4 @@ DIARY = _any(
     r"\b(?:tests?|build|checks?)`? (?:now )?pass(?:es|ed)?\b",
     r"\b(?:is|was|are|were|been) (?:committed|pushed|done)\b",
 )
+GONE = _any(r"\b(?:renamed|removed|replace[ds]|dropped|deleted|retired|superseded|no longer|is gone)\b")

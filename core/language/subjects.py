@@ -21,11 +21,17 @@ _PREFERS = re.compile(r"(?i)(\bprefers? .{1,60}) (?:over|to) (?=\S+(?: (?:for|in
 _VERB = re.compile(rf"(?i)\b(?:{VERB})\b")
 _TOKEN = re.compile(r"[\w/@+~-]+(?:[.:][\w/@+-]+)*")
 _NAME = re.compile(r"[A-Z].+|.*\w[./_]\w.*")
-_HOLDS_MANY = re.compile(r"(?i)\b(?:uses?|has|have|needs?|requires?|supports?|depends?|talks?|also|too)\b")
+_HOLDS_MANY = re.compile(r"(?i)\b(?:uses?|has|have|needs?|requires?|supports?|depends?|talks?|ships?|serves?)\b")
+_ORDER = re.compile(r"(?i)(?:(?:always|please|only|you|we|must|should|now),? )*")
+# At the start of a sentence, "also" only changes the subject.
+_ADDS = re.compile(r"(?i)\w,? (?:also|additionally)\b|\b(?:too|as well)\W*$|\b(?:in addition|as well as|alongside)\b")
+_LISTS = re.compile(r"(?i)\b(?:supports?|accepts?|allows?)\b")
+_ONLY = re.compile(r"(?i)\b(?:only|just|least|most|up to|down to|minimum|maximum)\b|\d\+")
+_WHERE = frozenset({"in", "for", "under", "inside", "within"})
 _CHANGE = re.compile(r"(?i)\b(?:now|moved|changed|switched|migrated|anymore|these days)\b")
 _FILLER = terms(
     "now moved changed switched migrated anymore actually currently runs running use listens lives set always never"
-    " go goes going called named new upgraded downgraded"
+    " go goes going called named new upgraded downgraded also too well additionally"
 )
 
 
@@ -37,6 +43,7 @@ class Subject:
     negative: bool
     one_name_only: bool  # A licence or a host has one value at a time. What a project "uses" has many.
     replaces: str  # The old value, if the speaker named it.
+    adds: bool  # Its value stands beside others: "We also support Node 20".
 
     @property
     def values(self) -> frozenset[str]:
@@ -49,9 +56,13 @@ def subject_of(text: str, quote: str, project_terms: frozenset[str]) -> Subject:
     text = OLD_VALUE.sub("", text)
     verb = _VERB.search(text)
     start = verb.end() if verb else len(text.split(" ", 1)[0])
-    about, numbers, names, previous = set(terms(text[:start])), set(), set(), ""
+    about, numbers, names, previous = set(terms(text[:start])), set[str](), set[str](), ""
+    where = False  # After the value, "in packages/web" says which thing is meant.
     for token in _TOKEN.findall(text, start):
-        if token.lstrip("v")[:1].isdigit():
+        where = where or (token.lower() in _WHERE and bool(numbers or names))
+        if where and previous != "port":
+            about |= terms(token)
+        elif token.lstrip("v")[:1].isdigit():
             numbers.add(token.lower())
         elif (_NAME.fullmatch(token) or previous in ("called", "named")) and not terms(token) <= project_terms:
             names.add(token.lower())
@@ -59,10 +70,13 @@ def subject_of(text: str, quote: str, project_terms: frozenset[str]) -> Subject:
             about |= terms(token)
         previous = token
     negative = is_negative(text)
-    single = bool(verb) and not negative and (not _HOLDS_MANY.search(text) or bool(_CHANGE.search(quote)))
+    changed = bool(_CHANGE.search(quote))
+    many = _HOLDS_MANY.search(text) or (verb and verb[0].lower() == "run" and _ORDER.fullmatch(text, 0, verb.start()))
+    single = bool(verb) and not negative and (changed or not many)
+    adds = any(map(_ADDS.search, (text, quote))) or bool(_LISTS.search(text) and not _ONLY.search(text))
     own = frozenset(about - _FILLER)
     replaces = old["old"].lower() if old else ""
-    return Subject(own - project_terms, frozenset(numbers), frozenset(names), negative, single, replaces)
+    return Subject(own - project_terms, frozenset(numbers), frozenset(names), negative, single, replaces, adds)
 
 
 def tells_of_change(text: str) -> bool:
@@ -77,6 +91,8 @@ def relation(first: Subject, second: Subject) -> str | None:
         return None
     if first.values == second.values:
         return ("same" if first.negative == second.negative else "conflict") if first.about or first.values else None
+    if first.adds or second.adds:
+        return None
     if first.negative or second.negative or not (first.about or first.names & second.names):
         return None
     if first.names == second.names:
@@ -90,5 +106,7 @@ def _replaces(new: Subject, old: Subject) -> bool:
     named = terms(new.replaces)
     if not named or old.negative or not (new.replaces in old.values or named <= old.about):
         return False
+    if new.replaces in old.numbers and new.names and old.names and not new.names & old.names:
+        return False  # "Postgres 16, not 14" says nothing of Node 14.
     rest = old.about - named - terms(old.replaces)
     return len(rest & new.about) * 2 >= len(rest) and not (new.values and new.values <= old.values)

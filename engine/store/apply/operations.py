@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from core.atoms import Fate
 from core.language.claims import same_claim
+from core.language.clashes import clash
 from core.language.words import invented, likeness, terms
 from core.notes import marks
 from core.notes.carry import joined
 from core.notes.knowledge import Knowledge
-from core.notes.lineage import contest, redate, reopen, withdraw
+from core.notes.lineage import close_ending, contest, redate, reopen, withdraw
+from core.notes.markdown import unescape
 from core.notes.packages import may_join, package_of
 from core.projects import USER
 from core.runs import Operation
@@ -17,10 +19,12 @@ from core.text import text_hash
 from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
 from engine.store.apply.filing import Filing
-from engine.store.apply.refining import gives_new_values, may_refine, with_quotes
+from engine.store.apply.refining import may_refine, outdates, says_all_of, takes_in, tells_of_a_change, with_quotes
+from engine.store.apply.remainders import keep_rest
 from engine.store.apply.removals import Rewordings, sort_removals
 from engine.store.apply.tidying import apply_tidy
 
+AGAINST = ("contradict", "end")  # With `text`, that much of the fact that loses still holds.
 SAME_CLAIM = 0.4  # How alike two readings of one sentence must be to count as one fact.
 
 
@@ -50,12 +54,15 @@ class _Application:
                 self._place(operation)
         # Conflicts come once every confirmation is in, since those move the times that decide them.
         for operation in operations:
-            if operation.op == "contradict":
+            if operation.op in AGAINST:
                 self._contradict(operation)
             elif operation.op == "discard" and operation.atom not in self._fates:
                 self._settle(operation, operation.fate or "discarded", why=operation.text)
         for operation in self._successions:
             self._contradict(operation)
+        for operation in operations:
+            if operation.op == "end" and operation.fact:
+                close_ending(self._knowledge, operation.fact.id)
         redate(self._knowledge, set(self._became.values()))
         self._filing.finish([operation for operation in operations if operation.op == "describe"])
         return list(self._fates.values())
@@ -89,6 +96,8 @@ class _Application:
             return self._settle(operation, "blocked", why="the user deleted it")
         if self._reworded.cover(new):
             return self._settle(operation, "blocked", why="the user reworded it")
+        if operation.op == "end":
+            return self._add_ending(operation, new)
         wording = _wording(new, operation.scope)
         twin = self._fact(new.id) or self._fact(self._twins.get(wording, "")) or self._reread(new)
         target = self._fact(operation.target) if operation.op in ("confirm", "refine") else None
@@ -96,17 +105,36 @@ class _Application:
         if target and operation.op == "refine" and may_refine(target, new, operation.text):
             if not (dropped := invented(target.text, operation.text)):
                 return self._join(operation, replace(target, text=operation.text), "refined")
-            if not twin and gives_new_values(new, target, dropped):
+            if not twin and outdates(new, target, dropped):
                 return self._succeed(operation, target)
-        confirms = target and operation.op == "confirm" and same_claim(target.text, new.text, vouched=True)
+        if target and operation.op == "refine" and not twin and takes_in(new, target):
+            return self._join(operation, replace(target, text=new.text), "refined")
+        vouched = operation.op == "confirm" or (target and says_all_of(target, new))
+        confirms = target and vouched and same_claim(target.text, new.text, vouched=True)
         if same := twin or (target if confirms else None):
             # The user's word never lends its weight to someone else's wording.
             outranks = user_statements(new) and not user_statements(same)
             return self._join(operation, replace(same, text=new.text) if outranks else same, "confirmed")
-        self._filing.place(new, operation)
+        near = target.id if target and operation.op == "refine" else ""
+        self._filing.place(marks.marked(new, marks.NEAR, near), operation)
         self._twins[wording] = new.id
-        refused = f"the wording that would join it to {target.id} failed a check" if target and operation.text else ""
+        if target and near and clash(new.text, target.text):  # Refused for giving another value.
+            self._successions.append(replace(operation, how="differs", text=""))
+        refused = f"the wording that would join it to {near} failed a check" if near else ""
         return self._settle(operation, "added", new.id, refused)
+
+    def _add_ending(self, operation: Operation, new: Fact) -> None:
+        """It goes beside the fact that it ends, where that is in the same scope."""
+        old = self._fact(operation.target)
+        if not old:
+            return self._settle(operation, "discarded", why="the fact that it ends is gone")
+        if not self._fact(new.id):
+            ending, note = marks.marked(new, marks.ENDING), self._knowledge.note_of(old.id)
+            if note.scope == operation.scope:
+                self._knowledge.put(replace(ending, topic=old.topic), note, unescape(note.section_of(old.id)))
+            else:
+                self._filing.place(ending, operation)
+        return self._settle(operation, "added", new.id)
 
     def _succeed(self, operation: Operation, old: Fact) -> None:
         """A refinement that changes a value is a later version of the fact, and the earlier one stays on record."""
@@ -115,7 +143,8 @@ class _Application:
         new = replace(operation.fact, text=operation.text, receipts=operation.fact.receipts + background)
         self._filing.place(new, operation)
         self._settle(operation, "added", new.id)
-        self._successions.append(replace(operation, target=old.id, how="differs"))
+        how = "changed" if tells_of_a_change(operation.fact) else "differs"
+        self._successions.append(replace(operation, target=old.id, how=how, text=""))
 
     def _reread(self, new: Fact) -> Fact | None:
         """The spared fact that this is another reading of."""
@@ -152,8 +181,12 @@ class _Application:
     def _contradict(self, operation: Operation) -> None:
         new, old = self._fact(operation.fact.id if operation.fact else ""), self._fact(operation.target)
         # Facts that share no word, even in their quotes, are not about the same thing. The rules match subjects.
-        if new and old and (operation.by == "rules" or terms(with_quotes(new)) & terms(with_quotes(old))):
-            contest(self._knowledge, new.id, old.id, operation.how)
+        if not (new and old and (operation.by == "rules" or terms(with_quotes(new)) & terms(with_quotes(old)))):
+            return
+        sections = {fact.id: self._knowledge.note_of(fact.id).section_of(fact.id) for fact in (new, old) if fact.live}
+        contest(self._knowledge, new.id, old.id, "changed" if operation.op == "end" else operation.how)
+        for fact_id, section in sections.items():
+            keep_rest(self._knowledge, fact_id, operation, unescape(section))
 
     def _fact(self, fact_id: str) -> Fact | None:
         return self._knowledge.fact(self._became.get(fact_id, fact_id))
@@ -170,8 +203,10 @@ def _in_order(operations: list[Operation]) -> list[Operation]:
     """One operation per atom, each after the atom that it confirms or refines."""
     chosen: dict[str, Operation] = {}
     for operation in operations:
-        if operation.atom not in chosen or (
-            operation.op in ("confirm", "refine") and chosen[operation.atom].op == "contradict"
+        if (
+            operation.atom not in chosen
+            or (operation.op in ("confirm", "refine") and chosen[operation.atom].op in AGAINST)
+            or (operation.op in ("add", "contradict") and chosen[operation.atom].op == "end")
         ):
             chosen[operation.atom] = operation
     by_fact = {operation.fact.id: operation for operation in chosen.values() if operation.fact}

@@ -2,7 +2,10 @@
 
 from collections import Counter
 
+from core.language.clashes import clash
+from core.language.cues import GONE
 from core.language.negation import is_negative
+from core.language.subjects import tells_of_change
 from core.language.words import invented, terms
 from core.standing import statements, user_statements
 from core.types import Fact
@@ -27,12 +30,29 @@ def may_refine(old: Fact, new: Fact, text: str) -> bool:
     return keeps and grounded and not flips and not invented(text, sources)
 
 
-def gives_new_values(new: Fact, old: Fact, dropped: list[str]) -> bool:
-    """Whether the claim has a number for each number that the wording drops, and a name for each name."""
+def outdates(new: Fact, old: Fact, dropped: list[str]) -> bool:
+    """Whether the claim gives grounds to drop these: it tells of a change, or has a number for each number and a
+    name for each name."""
+    if tells_of_a_change(new):
+        return True
     going, coming = (
         Counter(value[0].isdigit() for value in found) for found in (dropped, invented(new.text, old.text))
     )
     return going <= coming
+
+
+def tells_of_a_change(fact: Fact) -> bool:
+    return tells_of_change(said := with_quotes(fact)) or bool(GONE.search(said))
+
+
+def says_all_of(fact: Fact, other: Fact) -> bool:
+    alike = is_negative(fact.text) == is_negative(other.text) and not invented(other.text, fact.text)
+    return alike and terms(other.text) <= terms(fact.text)
+
+
+def takes_in(new: Fact, old: Fact) -> bool:
+    """Whether the claim's own wording can stand for both, where the model's could not."""
+    return says_all_of(new, old) and not clash(new.text, old.text) and may_refine(old, new, new.text)
 
 
 def with_quotes(fact: Fact) -> str:

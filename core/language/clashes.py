@@ -1,0 +1,46 @@
+"""Whether code alone can see that two sentences cannot both hold, and what is left of one that is partly wrong."""
+
+import re
+
+from core.language.claims import is_reversed
+from core.language.negation import is_negative
+from core.language.subjects import VERB, Subject, relation, subject_of
+from core.language.words import invented, terms
+
+_JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+|,\s+")
+_VERB = re.compile(rf"(?i)\b(?:{VERB})\b(?: (?:on|in|to|at)\b)?")
+_LEANS = re.compile(r"(?i)(?:it|its|they|this|that|which|so|because|since|as|not|never|then|when|if|unless)\b")
+
+
+def clash(first: str, second: str) -> bool:
+    return relation(_subject(first), _subject(second)) == "conflict" or is_reversed(first, second)
+
+
+def rest_of(old: str, new: str) -> str:
+    """Of "We use Postgres 14 and Redis 6", once it is Postgres 16: "We use Redis 6." Empty if unsure."""
+    head, *others = _JOINT.split(old.rstrip("."))
+    verb = _VERB.search(head)
+    if not verb or any(_LEANS.match(part) for part in others):
+        return ""
+    stem = head[: verb.end()]
+    parts = [head, *(part if _VERB.search(part) else f"{stem} {part}" for part in others)]
+    kept = [part for part in parts if not clash(new, part)]
+    if not kept or len(kept) == len(parts) or not all(_subject(part).values for part in parts):
+        return ""
+    text = kept[0] + "".join(f" and {part.removeprefix(f'{stem} ')}" for part in kept[1:])
+    return f"{text[0].upper()}{text[1:]}." if text.split()[0] in ("the", "we", "our") else f"{text}."
+
+
+def is_part_of(part: str, whole: str) -> bool:
+    """Whether a wording says less than the whole, and nothing else."""
+    mine, theirs = terms(part), terms(whole)
+    if not theirs - mine or len(mine) < 2 or len(mine - theirs) * 6 > len(mine) or invented(part, whole):
+        return False
+    # A "never" that is left out, or put in, turns the sense round.
+    nearest = max(re.split(r"[;.]\s+|, (?:and|but) ", whole), key=lambda clause: len(terms(clause) & mine))
+    opening = " ".join(nearest.split()[:3])
+    return is_negative(whole) if is_negative(part) else not is_negative(opening)
+
+
+def _subject(text: str) -> Subject:
+    return subject_of(text, text, frozenset())
