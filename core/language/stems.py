@@ -1,7 +1,5 @@
 """English word stems, for search and for comparing claims."""
 
-from functools import lru_cache
-
 _IRREGULAR = dict(
     pair.split(":")
     for pair in """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring
@@ -21,9 +19,19 @@ _ENDINGS = (
     ("ful", "", 4), ("ity", "", 5), ("ly", "", 4), ("at", "", 5),
 )  # fmt: skip
 
+_KNOWN: dict[str, str] = {}  # Not `lru_cache`: to import it would cost a hook a fifth of its time.
+_MOST_KNOWN = 65536
 
-@lru_cache(maxsize=65536)
+
 def stem(word: str) -> str:
+    if (found := _KNOWN.get(word)) is None:
+        if len(_KNOWN) >= _MOST_KNOWN:
+            _KNOWN.clear()
+        found = _KNOWN[word] = _stem(word)
+    return found
+
+
+def _stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     if len(word) < 4 or not (word.isascii() and word.isalpha()):
         return word[:-1] + "i" if len(word) == 3 and word[2] == "y" and word[1] not in "aeiou" else word

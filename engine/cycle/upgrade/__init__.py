@@ -6,6 +6,7 @@ from core import state_files
 from core.files import read_json, write_json
 from core.home import Home
 from core.set_aside import STEP
+from engine.cycle.upgrade.bystanders import restore_bystanders
 from engine.cycle.upgrade.healing import heal
 from engine.store.bugs import setting_aside
 from engine.store.forgetting.secrets import redact_again
@@ -14,6 +15,7 @@ from engine.store.workspace import Workspace
 # In order. Append new ones, and never rename one. A step that is cut short runs again from its start.
 STEPS: dict[str, Callable[[Workspace], object]] = {
     "redact-0.1": redact_again,  # Cannot be undone, so it comes before any run copies the text.
+    "bystanders-0.1": restore_bystanders,
     "heal-0.1": heal,
 }
 
