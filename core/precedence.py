@@ -1,6 +1,7 @@
 """Which of two facts is the later word, and who may overrule whom."""
 
 from core import clock
+from core.notes import marks
 from core.standing import is_the_users_word, order, statements, user_statements
 from core.types import Fact, Receipt
 
@@ -9,7 +10,8 @@ _JUST_NOW_DAYS = 7
 
 
 def may_overrule(winner: Fact, loser: Fact, how: str) -> bool:
-    if winner.by == "rules" and loser.by != "rules":
+    guessed = winner.by == "rules" and _last_word(winner).turn and not marks.mark(loser, marks.ENDING)
+    if guessed and loser.by != "rules":
         return False  # The rules match words, so what they set against a reader's fact is only a dispute.
     if user_statements(winner) or not (user_statements(loser) or loser.pinned):
         return True

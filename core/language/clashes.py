@@ -4,8 +4,8 @@ import re
 
 from core.language.claims import is_reversed
 from core.language.negation import is_negative
-from core.language.subjects import VERB, Subject, relation, subject_of
-from core.language.words import invented, terms
+from core.language.subjects import VERB, Subject, relation, subject_of, tells_of_change
+from core.language.words import invented, likeness, terms
 
 _JOINT = re.compile(r";\s+|,?\s+(?:and|but)\s+|,\s+")
 _VERB = re.compile(rf"(?i)\b(?:{VERB})\b(?: (?:on|in|to|at)\b)?")
@@ -14,6 +14,18 @@ _LEANS = re.compile(r"(?i)(?:it|its|they|this|that|which|so|because|since|as|not
 
 def clash(first: str, second: str) -> bool:
     return relation(_subject(first), _subject(second)) == "conflict" or is_reversed(first, second)
+
+
+def may_clash(new: str, old: str) -> bool:
+    """Looser than `clash`: they share much of their subject, and neither only adds to the other."""
+    mine, theirs = terms(new), terms(old)
+    opposed = is_negative(new) != is_negative(old) or tells_of_change(new) or bool(re.search(r"(?i)\binstead\b", new))
+    shared = len(mine & theirs)
+    if shared < 2 or _subject(new).adds:
+        return False
+    return (
+        shared * 3 >= min(len(mine), len(theirs)) if opposed else likeness(mine, theirs) >= 0.4 and not theirs <= mine
+    )
 
 
 def rest_of(old: str, new: str) -> str:

@@ -27,6 +27,7 @@ _ORDER = re.compile(r"(?i)(?:(?:always|please|only|you|we|must|should|now),? )*"
 _ADDS = re.compile(r"(?i)\w,? (?:also|additionally)\b|\b(?:too|as well)\W*$|\b(?:in addition|as well as|alongside)\b")
 _LISTS = re.compile(r"(?i)\b(?:supports?|accepts?|allows?)\b")
 _ONLY = re.compile(r"(?i)\b(?:only|just|least|most|up to|down to|minimum|maximum)\b|\d\+")
+_SOMEWHERE = re.compile(r"\b(?:in|on|at|to|under|behind)\b")
 _WHERE = frozenset({"in", "for", "under", "inside", "within"})
 _CHANGE = re.compile(r"(?i)\b(?:now|moved|changed|switched|migrated|anymore|these days)\b")
 _FILLER = terms(
@@ -44,6 +45,8 @@ class Subject:
     one_name_only: bool  # A licence or a host has one value at a time. What a project "uses" has many.
     replaces: str  # The old value, if the speaker named it.
     adds: bool  # Its value stands beside others: "We also support Node 20".
+    changed: bool
+    is_a: bool  # Its name says what the thing is, and not where: "The cache is Redis".
 
     @property
     def values(self) -> frozenset[str]:
@@ -74,9 +77,11 @@ def subject_of(text: str, quote: str, project_terms: frozenset[str]) -> Subject:
     many = _HOLDS_MANY.search(text) or (verb and verb[0].lower() == "run" and _ORDER.fullmatch(text, 0, verb.start()))
     single = bool(verb) and not negative and (changed or not many)
     adds = any(map(_ADDS.search, (text, quote))) or bool(_LISTS.search(text) and not _ONLY.search(text))
+    is_a = bool(verb and verb[0] in ("is", "are")) and not _SOMEWHERE.search(text, start)
     own = frozenset(about - _FILLER)
     replaces = old["old"].lower() if old else ""
-    return Subject(own - project_terms, frozenset(numbers), frozenset(names), negative, single, replaces, adds)
+    values = frozenset(numbers), frozenset(names)
+    return Subject(own - project_terms, *values, negative, single, replaces, adds, changed, is_a)
 
 
 def tells_of_change(text: str) -> bool:
@@ -97,6 +102,8 @@ def relation(first: Subject, second: Subject) -> str | None:
         return None
     if first.names == second.names:
         return "conflict" if first.numbers and second.numbers else None
+    if first.is_a != second.is_a and not (first.changed or second.changed):
+        return None
     swapped = first.names - second.names and second.names - first.names
     return "conflict" if swapped and first.about and (first.one_name_only or second.one_name_only) else None
 

@@ -21,7 +21,7 @@ def contest(knowledge: Knowledge, first_id: str, second_id: str, how: str) -> No
     """Only these two were set against each other. What replaced one is drawn in if code sees that conflict too."""
     first, second = knowledge.fact(first_id), knowledge.fact(second_id)
     if not (first and second) or first.id == second.id:
-        return None
+        return
     if first.live and second.live:
         _settle(knowledge, first, second, how)
         return

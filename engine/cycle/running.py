@@ -11,6 +11,7 @@ from engine import health
 from engine.compile.models.choice import Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.pipeline import Pipeline
+from engine.correct.in_chat import confirm_waiting
 from engine.cycle.publish import changing
 from engine.progress import Progress
 from engine.recall.hooks.rebuild import prebuild
@@ -44,5 +45,7 @@ def running(
         pipeline = Pipeline(workspace, options.chooser(home, never_queue), gateway, os.getcwd(), lambda: prebuild(home))
         with pipeline.running(f"{name} {options.backend}"):
             yield pipeline
+        if pipeline.report.ingested.turns or pipeline.report.merged.run:
+            confirm_waiting(workspace)
         if gateway.limit:
             health.record_limit(home, str(gateway.limit), gateway.limit.until)

@@ -42,12 +42,15 @@ TOOLS = [
     ),
     _tool(
         "remember",
-        "Store one lasting, confirmed fact about this project, in a sentence that stands alone. It is marked as yours. "
-        "Not for progress or guesses, nor for what the user said, which is stored anyway.",
+        "Store one lasting, confirmed fact about this project, in a sentence that stands alone. Not for progress or "
+        "guesses. What the user says is stored anyway, but pass on their corrections at once, keeping to their words.",
         "text",
         writes=True,
         kind={"type": "string", "enum": list(KINDS)},
+        replaces={"type": "string", "description": "Id of the fact that it corrects or moves"},
+        scope={"type": "string", "enum": ["project", "user"], "description": "user: in every project, if they say so"},
     ),
+    _tool("retire", "End a fact or rule, by id, that the user says to forget or that no longer holds.", "id", True),
 ]
 
 _TYPES = {"string": str, "integer": int, "boolean": bool}

@@ -7,22 +7,20 @@ from core import sentinels
 from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json
+from core.held_back import HeldBack
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
 from core.packages import package_at
-from core.projects import GENERAL, Projects
+from core.projects import Projects
 from core.text import clean, count, shorten
-from engine.correct.placing import place_at
-from engine.correct.remember import Statement, remember
-from engine.cycle.publish import changing
-from engine.progress import Progress
+from engine.mcp.writing import write
 from engine.recall.brief import brief, hit_line
-from engine.recall.freshness import flag_lost_files
 from engine.recall.search import places, reading, wording
 from engine.recall.search.corpus import Filters
 from engine.recall.search.find import search
+from engine.recall.search.holds import for_an_agent, mark_held_back
 from engine.recall.search.names import note_named
 from engine.recall.search.opening import with_index
 
@@ -45,8 +43,8 @@ class Tools:
     def search(
         self, query: str, only: str | None = None, since: str | None = None, limit: int = 8, all_projects: bool = False
     ) -> str:
-        hits = search(self._home, query, self._filters(all_projects, since)._replace(only=only), limit)
-        flag_lost_files(self._home, hits, self._folder)
+        found = search(self._home, query, self._filters(all_projects, since)._replace(only=only), limit * 2)
+        hits = for_an_agent(self._home, found, self._scope())[:limit]
         lines = [hit_line(hit) + (f" [{hit['project'] or hit['scope']}]" if all_projects else "") for hit in hits]
         return _fenced(lines) if hits else "Nothing matches. Try other words."
 
@@ -56,16 +54,18 @@ class Tools:
 
     def read_note(self, note: str = "") -> str:
         scopes = self._filters().scopes or ()
+        held = HeldBack(self._home, self._scope())
         if not note.strip():
             notes = Knowledge(self._home.knowledge, scopes).notes.values()
-            lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(n.summary, 200)}" for n in notes if n.live]
+            summaries = [(n, reading.note_record(n, held)["summary"] or "") for n in notes if n.live]
+            lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(text, 200)}" for n, text in summaries]
             return _fenced(lines) if lines else "There are no notes for this project yet."
         # Another project's note is read only by its whole path, as a search of all projects gives it.
         others = {scope_of_path(path) for path in note_paths(self._home.knowledge) if path in note} - set(scopes)
         knowledge = Knowledge(self._home.knowledge, [*scopes, *others])
         paths = [path for path in knowledge.paths() if scope_of_path(path) not in others or path in note]
         path = note_named(paths, note, scopes)
-        return _fenced(reading.read_note(knowledge, path)["text"].split("\n"))
+        return _fenced(reading.read_note(knowledge, path, held)["text"].split("\n"))
 
     def why(self, id: str) -> str:
         with Evidence(self._home) as evidence:
@@ -73,6 +73,7 @@ class Tools:
             exact = whole.fact(id)  # Suggestions must not show another project's facts.
             knowledge = whole if exact else Knowledge(self._home.knowledge, self._filters().scopes)
             record = reading.why_record(knowledge, evidence, id)
+        mark_held_back(self._home, [record], self._scope())
         return _fenced(text for text, _ in wording.why_lines(record, RECEIPTS))
 
     def recent_sessions(self, since: str | None = None, limit: int = 10, all_projects: bool = False) -> str:
@@ -83,27 +84,17 @@ class Tools:
         lines = ["- " + " · ".join(wording.session_row(record)) for record in records]
         return _fenced(lines) if lines else "No session is stored for this project."
 
-    def remember(self, text: str, kind: str | None = None) -> str:
-        with changing(self._home, Progress()) as workspace:
-            scope, project = place_at(workspace, self._folder, GENERAL)  # Only the user speaks for every project.
-            said = Statement(text, scope, project, kind, self.client, package=package_at(self._folder))
-            fact, run = remember(workspace, workspace.reconcile_notes(), said)
-        if run.status == "staged":
-            return f"Staged as run {run.id}. It waits for the user's review."
-        if fact.disputes:
-            return (
-                f"Stored as {fact.id}, but it conflicts with {', '.join(fact.disputes)}. The user decides which holds."
-            )
-        if not fact.live:
-            return f"The user has replaced that with {fact.superseded_by}, which stays current."
-        return (
-            f"Stored as {fact.id}, marked as reported by an agent."
-            if fact.by == "agent"
-            else f"Known already: {fact.id}."
-        )
+    def remember(self, text: str, kind: str | None = None, replaces: str = "", scope: str = "") -> str:
+        return write(self._home, self._folder, self.client, text, kind, replaces.strip(), scope)
+
+    def retire(self, id: str) -> str:
+        return write(self._home, self._folder, self.client, "", None, id, "")
+
+    def _scope(self) -> str:
+        return places.scope_at(self._home, self._folder)
 
     def _filters(self, all_projects: bool = False, since: str | None = None) -> Filters:
-        scopes = None if all_projects else places.seen_from(places.scope_at(self._home, self._folder))
+        scopes = None if all_projects else places.seen_from(self._scope())
         return Filters(scopes, since=places.time_bound(since), package=package_at(self._folder))
 
 

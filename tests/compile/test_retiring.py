@@ -1,9 +1,8 @@
 from datetime import date, timedelta
 from unittest import mock
 
-from support.asking import Asking
-
 from core.notes import lineage
+from support.asking import Asking
 
 BINARY = "Disk sizes use binary units, and any suffix is accepted."
 DECIMAL, NO_K = "Disk sizes use decimal units.", "The K suffix on a disk size is rejected."
@@ -127,6 +126,7 @@ class WithNoModel(Asking):
             ("The API listens on port 80.", "The API also listens on port 443."),
             ("We support Python 3.11.", "We support Python 3.12."),
             ("The timeout is 30 in services/mail.", "The timeout is 90 in services/sms."),
+            ("The cache is Redis.", "The cache runs in Docker."),
             ("We use Node 14.", "We use Postgres 16 now, not 14."),
         ]
         found = " ".join(self.current_after(pairs))

@@ -32,7 +32,7 @@ class Serving(Asking):
         )
         self.assertEqual((discover["id"], discover["error"]["code"]), ("probe", -32601))
         self.assertEqual([reply["result"]["protocolVersion"] for reply in (old, unknown)], ["2025-06-18", "2025-11-25"])
-        self.assertEqual(len(listed["result"]["tools"]), 6)
+        self.assertEqual(len(listed["result"]["tools"]), 7)
         self.assertLess(len(json.dumps(listed["result"]["tools"])), 4000)
 
     def test_the_server_that_opencode_starts_sends_the_memory_with_its_instructions(self):

@@ -24,7 +24,7 @@ def arguments(parser: ArgumentParser) -> None:
     where.add_argument("--cwd", metavar="DIR", help="for this folder's project (default: the current one)")
     where.add_argument("--project", metavar="NAME", help="for this project; also `user` or `general`")
     where.add_argument("--user", dest="project", action="store_const", const=USER, help="for every project")
-    parser.add_argument("--kind", choices=KINDS, help="default: told from the wording")
+    parser.add_argument("--kind", choices=KINDS, help="default: that of the fact it replaces, or told from the wording")
     parser.add_argument("--note", metavar="NAME", help="file it in this note, which is created if need be")
     parser.add_argument("--replaces", metavar="ID", help="the fact that it supersedes")
     parser.add_argument("--pin", action="store_true", help="always inject it")
@@ -43,4 +43,7 @@ def run(home: Home, args: Namespace) -> int:
         fact, run = remembering.remember(workspace, knowledge, said)
     if MARK in fact.text:
         complain("Something in it looked like a secret, and was left out.")
-    return show_fact_run(knowledge, fact, run, args.json)
+    status = show_fact_run(knowledge, fact, run, args.json)
+    for other in [] if old else remembering.may_replace(knowledge, fact):
+        complain(f"Still current: {other.text}\n  If that no longer holds, repeat this with --replaces {other.id}.")
+    return status

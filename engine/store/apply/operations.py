@@ -184,7 +184,7 @@ class _Application:
         if not (new and old and (operation.by == "rules" or terms(with_quotes(new)) & terms(with_quotes(old)))):
             return
         sections = {fact.id: self._knowledge.note_of(fact.id).section_of(fact.id) for fact in (new, old) if fact.live}
-        contest(self._knowledge, new.id, old.id, "changed" if operation.op == "end" else operation.how)
+        contest(self._knowledge, new.id, old.id, operation.how or ("changed" if operation.op == "end" else ""))
         for fact_id, section in sections.items():
             keep_rest(self._knowledge, fact_id, operation, unescape(section))
 
