@@ -152,12 +152,13 @@ class Note:
         if isinstance(summary, Summary):
             self.set_summary(summary.text)
 
-    def render(self) -> str:
+    def render(self, revision: str = "") -> str:
+        """With `revision`, the text counts as a hand edit of that version."""
         if self.doubles:
-            return replace(self, facts=self.facts | self.doubles, doubles={}).render()
+            return replace(self, facts=self.facts | self.doubles, doubles={}).render(revision)
         typed = {x.id: x.words for x in self.body if isinstance(x, Bullet) and x.text == self.facts[x.id].text}
         words = {fact.id: typed.get(fact.id, fact.text) for fact in self._in_order()}
-        revision = digest(*((name, words[name], self.facts[name].superseded_by) for name in sorted(words)))
+        revision = revision or digest(*((name, words[name], self.facts[name].superseded_by) for name in sorted(words)))
         head = [*self._frontmatter(), f"{frontmatter.REVISION}: {frontmatter.written(revision)}", *self.user_keys]
         lines = ["---", *head, "---", *map(self._line, self.body)]
         notes = [line for name in words for line in footnotes.render(self.facts[name], words[name])]
