@@ -117,7 +117,8 @@ def _with_their_edit(home: Home, path: str, before: str | None, after: str | Non
     if (changed.facts.keys() - base.facts.keys()) & (theirs.orphans.keys() | theirs.facts.keys() - theirs.edited):
         return current  # They edited what we had written just before a crash.
     carry(base, changed, theirs)
-    return None if theirs.is_empty else theirs.render()
+    is_older = theirs.revision not in ("", base.revision)
+    return None if theirs.is_empty else theirs.render(theirs.revision if is_older else changed.revision)
 
 
 def is_being_saved(home: Home, path: str, seen: str | None) -> bool:
