@@ -33,6 +33,8 @@ _EVERYWHERE = re.compile(
     r"|allen projekten|tous (?:les|mes) projets|todos (?:los|mis) proyectos)\b|(?:すべて|全て?)の?プロジェクト|所有项目"
 )
 _ONLY_HERE = re.compile(r"(?i)\b(?:only|just|not) (?:\w+ ){0,2}(?:here|this (?:project|repo|codebase)\w*)")
+# These object to what was said, and negate nothing in what follows.
+_ASIDE = re.compile(r"(?i)\b(?:no|nope|not (?:true|right|correct|quite))\s*[,.;:!—-]")
 # These are stop words or nearly so, yet each can take the force out of a rule.
 _HEDGES = re.compile(r"(?i)\b(?:unless|except|only|if|until|when|while|may|can|might|but|or|before|after)\b")
 _TALK = terms(
@@ -45,7 +47,7 @@ _FREE = terms("always never instead rather longer use")
 
 def corrects(words: str, old: str, new: str, strict: bool) -> bool:
     """Whether `words` ask for `new` in the place of `old`. `strict` is for a rule of the user's."""
-    said = cues.LEAD_IN.sub("", words)
+    said = _ASIDE.sub("", words)
     fresh = terms(new) - terms(old) - _FREE
     flips = is_negative(new) != is_negative(old)
     if not (fresh & terms(words) or flips or is_reversed(new, old)) or not _is_worded_from(new, words, old, strict):
@@ -63,7 +65,7 @@ def corrects(words: str, old: str, new: str, strict: bool) -> bool:
 
 
 def states(words: str, text: str) -> bool:
-    return _is_worded_from(text, words, "", True) and is_negative(text) == is_negative(cues.LEAD_IN.sub("", words))
+    return _is_worded_from(text, words, "", True) and is_negative(text) == is_negative(_ASIDE.sub("", words))
 
 
 def ends(words: str) -> bool:
@@ -102,6 +104,6 @@ def _is_worded_from(text: str, words: str, old: str, strict: bool) -> bool:
     sources = f"{words} {old}"
     hedges = set(_HEDGES.findall(text.lower())) - set(_HEDGES.findall(sources.lower()))
     foreign = terms(text) - terms(sources) - _FREE
-    if invented(text, sources) or is_reversed(text, words):
+    if invented(text, sources) or is_reversed(text, _ASIDE.sub("", words)):
         return False
     return not (hedges or foreign) if strict else len(foreign) * 4 <= len(terms(text))
