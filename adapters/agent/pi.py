@@ -1,9 +1,9 @@
-"""pi. It has no MCP client."""
+"""pi."""
 
 from pathlib import Path
 
 from adapters.agent.places import Place, folder
-from adapters.agent.wiring import NAME, Launcher, Part, script
+from adapters.agent.wiring import NAME, Launcher, Part, mcp, script, server
 
 
 def _home() -> Path:
@@ -27,4 +27,7 @@ def hook_output(context: str, notice: str) -> str:
 
 
 def wiring(launcher: Launcher) -> list[Part]:
-    return [script(_home() / "extensions" / f"{NAME}.js", "pi_extension.js", launcher, "pi")]
+    return [
+        script(_home() / "extensions" / f"{NAME}.js", launcher, "pi", "pi_extension.js"),
+        mcp(_home() / "mcp.json", {**server(launcher), "exposure": "direct"}),
+    ]

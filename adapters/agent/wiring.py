@@ -45,11 +45,10 @@ def quick(launcher: Launcher) -> Launcher:
     return [launcher[0], "-IS", *launcher[1:]]
 
 
-def script(file: Path, name: str, launcher: Launcher, agent: str) -> Part:
+def script(file: Path, launcher: Launcher, agent: str, *names: str) -> Part:
     """An extension in JavaScript, after the lines with which each of them calls a hook."""
-    caller, body = (Path(__file__).with_name(each).read_text("utf-8") for each in ("hook_caller.js", name))
-    caller = caller.replace("AGENT", agent).replace("LAUNCHER", json.dumps(quick(launcher)))
-    return own_file("hook", file, f"{caller}\n{body}")
+    text = "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("hook_caller.js", *names))
+    return own_file("hook", file, text.replace("AGENT", agent).replace("LAUNCHER", json.dumps(quick(launcher))))
 
 
 def server(launcher: Launcher) -> Json:

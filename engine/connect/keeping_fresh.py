@@ -22,7 +22,7 @@ def offer(home: Home, picked: str | None) -> Proposal | None:
     changes, promises = _choice(home, picked), []
     if not plan.connected_agents(home):
         others = plan.other_agents(home)
-        changes += plan.connection(home, "auto", others)
+        changes += plan.connection(home, "auto", others, allow_reading=True)
         if agents := ["claude-code"] * claude_code.is_in_use(home) + others:
             promises.append(f"New sessions of {', '.join(agents)} can start with this memory.")
     elif picked == "rules":  # It is kept fresh already, and no better than that is on offer.

@@ -2,7 +2,7 @@
 
 import os
 
-from engine.guards.shell import Command, commands_in
+from core.shell import Command, commands_in
 
 _SHELLS = {"sh", "bash", "zsh", "dash"}
 # Words after which the real program is still to come.

@@ -13,8 +13,8 @@ from core.errors import UsageError
 from core.files import Json, read_cache, read_json, write_json
 from core.home import Home
 from core.lock import locked
+from core.shell import commands_in
 from engine.guards.facts import rule_of
-from engine.guards.shell import commands_in
 
 LONGEST = 200
 

@@ -14,6 +14,7 @@ from core.backends import PLANS
 from core.errors import MemError, Unavailable
 from core.evidence import Evidence
 from core.home import Home, is_enabled, is_missing
+from core.hook_events import is_in_mid_session
 from core.locate import find_home
 from core.settings import COMPILING_PHASES
 from core.text import count, shorten
@@ -93,7 +94,8 @@ def _hook(home: Home) -> Finding:
         return Finding(OK, "claude-code is switched off in config.json")
     if commands:
         if missing := [event for event in settings.EVENTS if event not in commands]:
-            return Finding(FAIL, f"there is no hook for {' or '.join(missing)}", install)
+            still_works = all(is_in_mid_session(settings.EVENTS[event]) for event in missing)
+            return Finding(WARN if still_works else FAIL, f"there is no hook for {' or '.join(missing)}", install)
         words = shlex.split(commands["SessionStart"].partition(" || ")[0])
         return _tried(words, f"in {settings.settings_file()}", install)
     if settings.has_plugin(found):

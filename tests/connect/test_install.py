@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 from core import __version__, jsonc
 from core.jsonc_edit import with_value, without
+from engine.mcp.schemas import TOOLS
 from support import REPO
 from support.fake_claude import Hooked
 from support.sandbox import InProcess
@@ -43,6 +44,23 @@ class Installing(Hooked, InProcess):
 
 
 class Install(Installing):
+    def test_setup_allows_only_reading_and_uninstalling_takes_that_back(self):
+        reading = {tool["name"] for tool in TOOLS if tool["annotations"]["readOnlyHint"]}
+        setup = ("setup", "--yes", "--backend", "rules", "--no-background")
+        for server, theirs in (
+            ("memory-agent", {"permissions": {"allow": ["Bash(ls)"], "deny": []}}),
+            ("plugin_memory-agent_memory", {"enabledPlugins": {"memory-agent@memory-agent": True}}),
+        ):
+            self.settings.write_text(json.dumps(theirs))
+            self.mem(*setup, "--no-allow-reading")
+            self.assertNotIn("mcp__", self.settings.read_text())
+            self.mem(*setup)
+            allowed = set(json.loads(self.settings.read_text())["permissions"]["allow"]) - {"Bash(ls)"}
+            self.assertEqual(allowed, {f"Read(/{self.knowledge}/**)", *(f"mcp__{server}__{name}" for name in reading)})
+            self.mem("install", "--uninstall", "--yes")
+            self.assertEqual(self.settings.read_text(), json.dumps(theirs))
+            self.assertEqual(list(self.settings.parent.glob("*.before-*")), [])
+
     def test_installing_twice_and_uninstalling_gives_back_the_very_same_settings(self):
         for original in (
             json.dumps(THEIRS),

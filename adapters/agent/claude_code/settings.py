@@ -60,11 +60,12 @@ def hook_parts(program: str) -> dict[str, Part]:
 
 
 def same_settings(one: str, other: str) -> bool:
-    """Whether two texts differ only in layout, and in empty lists of hooks."""
+    """Whether two texts differ only in layout, and in empty lists of hooks and permissions."""
 
     def meaning(text: str) -> Json:
         settings = json.loads(text.strip() or "{}")
-        return {**settings, "hooks": {event: groups for event, groups in settings.get("hooks", {}).items() if groups}}
+        sections = {name: settings.get(name, {}) for name in ("hooks", "permissions")}
+        return {**settings, **{name: {k: v for k, v in held.items() if v != []} for name, held in sections.items()}}
 
     try:
         return meaning(one) == meaning(other)

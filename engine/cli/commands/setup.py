@@ -33,6 +33,7 @@ def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--background", action=BooleanOptionalAction, help="whether to keep memory fresh unattended")
     parser.add_argument("--cap", type=int, metavar="N", help="the most calls a day that may leave this machine")
     parser.add_argument("--agents", nargs="*", metavar="NAME", help="other agents to hand memory to")
+    parser.add_argument("--no-allow-reading", action="store_true", help="add no permission rules to Claude Code")
     parser.add_argument("--max-calls", type=int, metavar="N", help="allow the backfill this many calls, cap or no cap")
     parser.add_argument("--no-install", action="store_true", help="change nothing outside the memory home")
     schedule_argument(parser)
@@ -63,7 +64,8 @@ def run(home: Home, args: Namespace) -> int:
     config = config_text(home, args.backend, args.background, args.cap)
     home.config = Config(jsonc.loads(config))  # The estimate and the plan are those of the new choices.
     allowance = _show_estimate(home, args, found)
-    changes = [] if args.no_install else plan.connection(home, args.schedule, args.agents or [])
+    others, allows = args.agents or [], not args.no_allow_reading
+    changes = [] if args.no_install else plan.connection(home, args.schedule, others, allows)
     show_changes(changes, args.json)
     if args.dry_run or (asks and not confirm("Go ahead?", default=not allowance)):
         return 0

@@ -13,6 +13,7 @@ from core.errors import MemError
 from core.files import Json, read_cache, read_text, write_atomic
 from core.home import Home, is_enabled
 from engine.connect import edits
+from engine.connect.install import permissions
 from engine.connect.install.changes import PlannedChange, removed, written
 from engine.connect.install.program import SCRIPT
 
@@ -32,11 +33,17 @@ def is_connected() -> bool:
     return settings.has_plugin(found) or bool(settings.our_commands(found))
 
 
-def plan(home: Home) -> list[PlannedChange]:
+def plan(home: Home, allow_reading: bool = False) -> list[PlannedChange]:
     text, found = settings.read_settings()
-    if settings.has_plugin(found) or claude_code.plugin_data_folder():
-        return [PlannedChange("The plugin already provides the hooks, commands and MCP server"), *removal(home)]
-    changes = _settings_change(text, _with_hooks(text, found), "Add our hooks to")
+    plugin = bool(settings.has_plugin(found) or claude_code.plugin_data_folder())
+    hooked = _without_hooks(text) if plugin else _with_hooks(text, found)
+    after = permissions.with_rules(hooked, home, plugin) if allow_reading else hooked
+    steps = ["take our hooks out" if plugin else "add our hooks"] * (hooked != text)
+    steps += ["allow searching and reading memory with no prompt"] * (after != hooked)
+    changes = _settings_change(text, after, f"{' and '.join(steps).capitalize()}, in")
+    changes += [PlannedChange("For no permission rules: setup --no-allow-reading")] * (after != hooked)
+    if plugin:
+        return [PlannedChange("The plugin already provides the hooks, commands and MCP server"), *changes, *_rest(home)]
     for name in FILES:
         path = claude_code.config_folder() / name
         foreign = path.exists() and not _is_ours(path)
@@ -50,7 +57,13 @@ def plan(home: Home) -> list[PlannedChange]:
 
 def removal(home: Home) -> list[PlannedChange]:
     text, _ = settings.read_settings()
-    changes = _settings_change(text, _without_hooks(text), "Take our hooks out of")
+    after = permissions.without_rules(_without_hooks(text), home)
+    return _settings_change(text, after, "Take our hooks and permission rules out of") + _rest(home)
+
+
+def _rest(home: Home) -> list[PlannedChange]:
+    """Removes what `install` puts outside the settings."""
+    changes = []
     for path in (claude_code.config_folder() / name for name in FILES):
         changes += removed(path) if _is_ours(path) else []
     return changes + (_mcp(home, "remove") if registered_server() else [])
@@ -109,7 +122,7 @@ def _settings_change(before: str, after: str, verb: str) -> list[PlannedChange]:
         text, found = settings.read_settings()
         if text != before:
             raise MemError(f"{path} changed meanwhile, and was left alone. Run the command again.")
-        if path.exists() and not settings.our_commands(found):
+        if path.exists() and len(after) > len(before) and not settings.our_commands(found):
             shutil.copy2(path, backup)
         if backup.exists() and settings.same_settings(read_text(backup), after):
             write_atomic(path, backup.read_bytes())

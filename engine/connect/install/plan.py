@@ -12,15 +12,15 @@ from engine.connect.integrations import setup as tools
 from engine.connect.integrations.blocks import generic_parts
 
 
-def installation(home: Home, scheduler: str, hooks: bool = True) -> list[PlannedChange]:
-    changes = [*_recording(home), *program.launcher(), *(claude_code.plan(home) if hooks else [])]
+def installation(home: Home, scheduler: str, hooks: bool = True, allow_reading: bool = False) -> list[PlannedChange]:
+    changes = [*_recording(home), *program.launcher(), *(claude_code.plan(home, allow_reading) if hooks else [])]
     return changes + schedule.plan(home, scheduler)
 
 
-def connection(home: Home, scheduler: str, others: list[str]) -> list[PlannedChange]:
+def connection(home: Home, scheduler: str, others: list[str], allow_reading: bool) -> list[PlannedChange]:
     """What a first run installs: the schedule if the background is on, Claude Code if it is used, and `others`."""
     scheduler = scheduler if home.config["background.enabled"] else "none"
-    return installation(home, scheduler, claude_code.is_in_use(home)) + integrations(home, others)
+    return installation(home, scheduler, claude_code.is_in_use(home), allow_reading) + integrations(home, others)
 
 
 def connected_agents(home: Home) -> list[str]:

@@ -14,7 +14,7 @@ _REFRESH = " cycle --yes --fallback session --answering"
 # Only what the agent itself answers: nothing here can send text to another model.
 _SETUP = (
     r" setup(?=.* --backend session)(?: --backend session| --history \w+| --(?:no-)?background| --cap \d+"
-    r"| --agents(?: [a-z][a-z-]*)+| --yes| --answering)+"
+    r"| --agents(?: [a-z][a-z-]*)+| --no-allow-reading| --yes| --answering)+"
 )
 
 
