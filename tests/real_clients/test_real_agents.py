@@ -1,31 +1,21 @@
 """Facts travel between the real clients. Each runs headless against the stand-in API.
 
-.ci/steps/60-agents.sh installs the clients. With MEM_CI_ALL_AGENTS=1 it adds pi and Aider.
+.ci/steps/60-agents.sh installs the clients. With MEM_CI_ALL_AGENTS=1 it adds pi, opencode 2 and Aider.
 """
 
 import json
 import os
 import subprocess
 import time
-from pathlib import Path
 
-from support.clients import CLIENTS, DUMMY_KEY, RealClaude
+from support.clients import DUMMY_KEY
+from support.other_clients import OtherClients
 
 TOLD_TO_CLAUDE = "The staging server listens on port 8443."
 TOLD_TO_OTHER = "The nightly backups are stored in the bucket kelp-archive."
 
 
-class Agents(RealClaude):
-    def write(self, name, content):
-        path = self.user_home / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(content if isinstance(content, str) else json.dumps(content))
-
-    def sent_by(self, *command, **options):
-        before = len(self.api.requests)
-        self.client(*command, **options)
-        return self.api.requests[before:]
-
+class Agents(OtherClients):
     def learned(self, text):
         """No command is run here: the session's end has to start the cycle."""
         deadline = time.monotonic() + 60
@@ -41,7 +31,7 @@ class Agents(RealClaude):
         with open(self.home / "state/started.lock", "ab") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
 
-    def exchange(self, agent, *command, mcp=True, **options):
+    def exchange(self, agent, command, env, mcp=True):
         self.configure(model={phase: {"backend": "rules"} for phase in ("extract", "route", "merge")})
         self.mem("integrations", "setup", agent)
         self.addCleanup(self.settle)
@@ -49,7 +39,7 @@ class Agents(RealClaude):
         self.session(TOLD_TO_CLAUDE)
         self.learned(TOLD_TO_CLAUDE)
 
-        sent = self.sent_by(*command, stdin=TOLD_TO_OTHER, **options)
+        sent = self.sent_by(*command, stdin=TOLD_TO_OTHER, env=env)
         self.assertIn(TOLD_TO_CLAUDE, "".join(request.text for request in sent))
         if mcp:
             self.assertIn("recent_sessions", json.dumps([request.body for request in sent]))
@@ -66,37 +56,26 @@ class Agents(RealClaude):
         self.mem("integrations", "check")
 
     def test_codex(self):
-        provider = f'name = "m"\nbase_url = "{self.api.url}/v1"\nenv_key = "M_KEY"\nwire_api = "responses"\n'
-        self.write(".codex/config.toml", f'model = "m"\nmodel_provider = "m"\n\n[model_providers.m]\n{provider}')
-        # The flag stands in for the person, who trusts the hooks at an interactive start.
-        flags = ("--skip-git-repo-check", "--dangerously-bypass-hook-trust")
+        command, env = self.codex()
         wait = ("-c", "mcp_servers.memory-agent.required=true")  # Or a busy machine's first request goes without it.
-        self.exchange("codex", "codex", "exec", *flags, *wait, "-", env={"M_KEY": DUMMY_KEY})
+        self.exchange("codex", [*command, *wait, "-"], env)
 
         self.transcript().user("I always use uv, never pip.")
         self.backfill()
-        [untrusted] = self.sent_by("codex", "exec", flags[0], "Hello", env={"M_KEY": DUMMY_KEY})
+        [untrusted] = self.sent_by(*command[:-1], "Hello", env=env)
         self.assertEqual([words in untrusted.text for words in ("never pip", TOLD_TO_CLAUDE)], [True, False])
 
     def test_gemini_cli(self):
-        settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "model": {"name": "gemini-2.5-flash"}}
-        self.write(".gemini/settings.json", settings)
-        self.write(".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
-        env = {"GOOGLE_GEMINI_BASE_URL": self.api.url, "GEMINI_API_KEY": DUMMY_KEY}
-        # Headless, it offers the model only the tools that need no approval.
-        self.exchange("gemini-cli", "gemini", "--approval-mode", "yolo", "-p", "", env=env)
+        self.exchange("gemini-cli", *self.gemini())
 
     def test_opencode(self):
-        options = {"baseURL": f"{self.api.url}/v1", "apiKey": DUMMY_KEY}
-        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"x": {}}}
-        self.write(".config/opencode/opencode.json", {"model": "m/x", "provider": {"m": provider}})
-        self.exchange(
-            "opencode", "opencode", "run", env={"OPENCODE_DISABLE_MODELS_FETCH": "1", "PWD": str(self.project)}
-        )
+        self.exchange("opencode", *self.opencode())
+
+    def test_opencode_2(self):
+        self.exchange("opencode", *self.opencode(2), mcp=False)  # It connects servers after its first request.
 
     def test_copilot_cli(self):
-        env = {"COPILOT_PROVIDER_BASE_URL": f"{self.api.url}/v1", "COPILOT_MODEL": "m", "COPILOT_OFFLINE": "true"}
-        self.exchange("copilot-cli", "copilot", "-s", env=env)
+        self.exchange("copilot-cli", *self.copilot())
 
     def test_aider(self):
         """It has no hook: it gets what holds everywhere, and a scheduled cycle finds its history in a known project."""
@@ -128,13 +107,5 @@ class Agents(RealClaude):
         )
 
     def test_pi(self):
-        if not Path(CLIENTS, "node_modules/.bin/pi").exists():
-            self.skipTest("pi is not installed")
-        provider = {
-            "baseUrl": f"{self.api.url}/v1",
-            "api": "openai-completions",
-            "apiKey": "k",
-            "models": [{"id": "x"}],
-        }
-        self.write(".pi/agent/models.json", {"providers": {"m": provider}})
-        self.exchange("pi", "pi", "-p", "--model", "m/x", mcp=False, env={"PI_OFFLINE": "1"})
+        command, env = self.pi()
+        self.exchange("pi", command, env, mcp=self.client("pi", "--version", env=env).stdout >= "1")

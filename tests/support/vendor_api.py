@@ -30,6 +30,7 @@ class Request:
 class ToolCall:
     name: str
     arguments: dict
+    namespace: str | None = None  # Only in the Responses format.
 
 
 @dataclass
@@ -134,7 +135,7 @@ def _chat(request, answer):
 
 def _responses(request, answer):
     if isinstance(answer, ToolCall):
-        item = {"type": "function_call", "call_id": _id("call"), **_function(answer)}
+        item = {"type": "function_call", "call_id": _id("call"), "namespace": answer.namespace, **_function(answer)}
     else:
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": answer}]}
     response = {"id": _id("resp"), "usage": {"input_tokens": 70, "output_tokens": 7, "total_tokens": 77}}
