@@ -14,7 +14,7 @@ _WITHDRAWN = re.compile(
     r"|<(?P<tag>del|s|strike)>(?:(?!<(?P=tag)>).)*?</(?P=tag)>)"
 )
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
-_COMMENTS = {"<!--": "-->", "%%": "%%"}  # The second is Obsidian's.
+_COMMENTS = {"<!--": "-->", "%%": "%%", "<private>": "</private>"}  # The second is Obsidian's.
 
 
 def escape(text: str) -> str:

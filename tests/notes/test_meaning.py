@@ -20,6 +20,7 @@ TYPED = (
     ("- Write `~~x~~` and `<!-- y -->` as code.", ["Write `~~x~~` and `<!-- y -->` as code."]),
     (f"<!--\n## Never\n- {RUN}\n-->\n- Use pnpm.", ["Use pnpm."]),
     (f"%%\n- {RUN}\n%%\n- <del>{RUN}</del>\n- ~~Always:~~\n  - {RUN}", []),
+    (f"<private>\n- {RUN}\n</private>\n\n- Use pnpm.", ["Use pnpm."]),
     (f"## ~~Old rules~~\n- {RUN}", []),
     (f"<details><summary>Bad examples</summary>\n\n- {RUN}\n\n</details>", [f"Bad examples: {RUN}"]),
     (f"- [ ] Try later\n  - {RUN}\n- [x] {RUN}\n\n> - {RUN}\n\n- > {RUN}", []),
