@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.clock import days_between
 from core.evidence import Evidence, SessionInfo
 from core.language import corrections
-from core.language.words import literals, terms
+from core.language.words import terms
 from core.precedence import is_misdated
 from core.standing import is_the_users_word, user_statements
 from core.text import one_line
@@ -50,11 +50,15 @@ def _bears_out(words: str, shown: str, asked: Correction) -> bool:
     if asked.moves and not (corrections.widens if asked.moves == EVERYWHERE else corrections.narrows)(words):
         return False
     if not old:
-        return corrections.states(words, asked.text)
+        return corrections.states(words, asked.text) and corrections.lays_down(words)
+    of_memory = corrections.is_of_memory(words) or old.id in words or not corrections.topic_in(words)
     if not asked.text:
-        return corrections.ends(words) and _means(words, shown, asked, old)
-    if asked.text == old.text:
-        return bool(asked.moves) and not corrections.ends(words) and _means(words, shown, asked, old)
+        return corrections.ends(words) and of_memory and _means(words, shown, asked, old)
+    if corrections.topic_in(asked.text) == corrections.topic_in(old.text) and corrections.states(
+        old.text, asked.text, words
+    ):
+        meant = of_memory or corrections.states(words, old.text)
+        return bool(asked.moves) and meant and not corrections.ends(words) and _means(words, shown, asked, old)
     strict = is_the_users_word(old)
     if not corrections.corrects(words, old.text, asked.text, strict):
         return False
@@ -68,15 +72,16 @@ def _means(words: str, shown: str, asked: Correction, old: Fact) -> bool:
     topic = corrections.topic_in(words) - (terms(asked.text) - terms(old.text))
     if shared := len(topic & terms(old.text)):
         best = all(len(topic & terms(other.text)) <= shared for other in asked.others)
-        return best and shared * (4 if asked.text else 2) >= len(topic)
+        return best and shared * (4 if asked.text or corrections.is_of_memory(words) else 2) >= len(topic)
     own = terms(old.text)
     return len(topic) <= bool(asked.text) and (old.id in shown or len(own & terms(shown)) * 2 >= len(own))
 
 
 def _swaps_a_value(words: str, old: str, new: str) -> bool:
     """As "that's wrong, it's 9443" does."""
-    fresh = terms(new) - terms(old)
-    return bool(literals(old) - literals(new)) and fresh <= terms(words) and corrections.topic_in(words) <= terms(new)
+    topic = corrections.topic_in(words)
+    alike = any(map(str.isdigit, old)) and any(map(str.isdigit, topic))
+    return bool(topic) and topic <= terms(new) and (alike or corrections.objects(words))
 
 
 def _around(sessions: list[SessionInfo], at: str) -> list[SessionInfo]:
