@@ -16,7 +16,7 @@ from core.text import count
 from core.tombstones import Tombstones
 from core.types import Session
 from engine.compile.models.gateway import BYTES_PER_TOKEN
-from engine.compile.refresh.extract import extraction_task
+from engine.compile.refresh.reading import extraction_task
 from engine.compile.refresh.sources import open_source, permitted
 from engine.compile.refresh.unread import chunks_of
 from engine.progress import Progress

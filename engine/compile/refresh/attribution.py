@@ -23,21 +23,21 @@ class Attribution:
     def __init__(self) -> None:
         self._claims: Counter[Anchor] = Counter()
 
-    def checked(self, claim: str, kind: str, found: Support) -> tuple[str, Support]:
-        """The kind that the claim may have, and its receipts."""
+    def checked(self, claim: str, kind: str, found: Support, ends: bool = False) -> tuple[str, Support]:
+        """The kind that the claim may have, and its receipts. One that `ends` a fact is checked as an order is."""
         if found.rejected:
             return kind, found
         self._claims[found.receipts[0].anchor] += 1
         if self._claims[found.receipts[0].anchor] > MOST_PER_SENTENCE:
             return kind, replace(found, rejected="its sentence has given too many claims")
         said = [receipt.quote for receipt in found.receipts if _is_the_users(receipt)]
-        if kind not in INSTRUCTIONS or not said or terms(claim) & terms(" ".join(said)):
+        if not (ends or kind in INSTRUCTIONS) or not said or terms(claim) & terms(" ".join(said)):
             return kind, found
         others = tuple(receipt for receipt in found.receipts if not _is_the_users(receipt))
         if all(receipt.context for receipt in others):
             return kind, replace(found, rejected="the user said nothing like it")
         if any(map(_ASSENT.fullmatch, said)):
-            return "decision", found  # Agreeing to a proposal gives no standing order.
+            return "decision" if kind in INSTRUCTIONS else kind, found  # Agreeing to a proposal gives no standing order.
         return kind, Support(others)
 
 

@@ -9,7 +9,7 @@ from core.atoms import Fate
 from core.errors import BadReply, TooLong
 from core.files import Json
 from core.prompts import fenced, prompt
-from core.set_aside import SESSION, SetAside, sift
+from core.set_aside import SESSION, STEP, SetAside, sift
 from core.text import count, digest
 from core.types import Atom, Receipt
 from core.vocabulary import INSTRUCTIONS, KINDS
@@ -18,14 +18,15 @@ from engine.compile.models.replies import objects, text_at
 from engine.compile.models.schemas import extract_schema
 from engine.compile.models.tries import exhausted
 from engine.compile.refresh.attribution import Attribution
-from engine.compile.refresh.receipts import ReceiptCutter
+from engine.compile.refresh.known import KnownFacts
+from engine.compile.refresh.reading import atom_of, checked_atoms, extraction_task, require_claims
+from core.notes.knowledge import Knowledge
 from engine.compile.refresh.unread import Span, Stretch, chunks_of, passage, runs_of
 from engine.compile.rules.claims import claims_in, is_diary, is_local, is_permission, may_hold_claims, sounds_general
 from engine.store.workspace import Workspace
 from input.chunker import Chunk
 
 MAX_HALVINGS = 2
-MAX_CLAIMS = 1000  # In one reply.
 
 Place = tuple[str, int]  # A session, and a turn's position in it.
 
@@ -44,7 +45,7 @@ def extract_by_rules(
     for done, stretch in enumerate(stretches, 1):
         with aside.guard(SESSION, stretch.session):
             claims = claims_in(passage(workspace.evidence, stretch, may_hold_claims))
-            atoms += [_atom(c.text, c.kind, c.receipts, stretch.project, c.general, "rules") for c in claims]
+            atoms += [atom_of(c.text, c.kind, c.receipts, stretch.project, c.general, "rules") for c in claims]
             read.append((stretch.session, stretch.start, stretch.stop))
         workspace.progress.step("Finding facts", done, len(stretches))
     report.atoms += atoms
@@ -67,6 +68,7 @@ class ModelExtraction:
     ):
         self._workspace, self._gateway, self._model = workspace, gateway, model
         self._report, self._aside, self._store = report, aside, store
+        self._known = KnownFacts(Knowledge(workspace.home.knowledge))
         self._open: Counter[Place] = Counter()  # How many of a turn's lines are still unanswered.
         self._silent: set[Place] = set()  # Turns with no line worth reading.
 
@@ -84,9 +86,9 @@ class ModelExtraction:
         self._mark(self._silent, "model")
 
     def _ask(self, chunks: list[Chunk], halvings: int) -> None:
-        tasks = [extraction_task(chunk, self._model.small) for chunk in chunks]
+        tasks = [self._task(chunk) for chunk in chunks]
         halves = []
-        for index, answer in self._gateway.ask_all(self._model, tasks, _require_claims, "Finding facts"):
+        for index, answer in self._gateway.ask_all(self._model, tasks, require_claims, "Finding facts"):
             chunk = chunks[index]
             if isinstance(answer, TooLong) and halvings and len(chunk.lines) >= 8:
                 halves += chunk.halves()
@@ -97,9 +99,16 @@ class ModelExtraction:
         if halves:
             self._ask(halves, halvings - 1)
 
+    def _task(self, chunk: Chunk) -> Task:
+        """A small model is shown no known facts: it would copy them. Nor may a bug in picking them stop the reading."""
+        known = []
+        with self._aside.guard(STEP, "known facts"):
+            known = [] if self._model.small else self._known.touched_by(chunk)
+        return extraction_task(chunk, self._model.small, known)
+
     def _answered(self, chunk: Chunk, answer: Json) -> None:
         try:
-            found = _checked_atoms(chunk, answer, self._model.small)
+            found = checked_atoms(chunk, answer, self._model.small, self._known)
         except Exception:
             found = self._sound_atoms(chunk, answer)
         self._report.atoms += [atom for atom, rejected in found if not rejected]
@@ -120,7 +129,7 @@ class ModelExtraction:
         def check(skipped: set[str], items: list[Json]) -> list[tuple[Atom, str]]:
             # Blanked and not left out, since the answer cites lines by their numbers.
             lines = [replace(line, end=line.start) if line.session in skipped else line for line in chunk.lines]
-            return _checked_atoms(replace(chunk, lines=lines), {"atoms": items}, self._model.small)
+            return checked_atoms(replace(chunk, lines=lines), {"atoms": items}, self._model.small, self._known)
 
         sessions = sorted({line.session for line in chunk.lines})
         sound, unsound = sift(sessions, lambda part: check({*sessions} - {*part}, []))
@@ -148,10 +157,6 @@ class ModelExtraction:
             self._workspace.atoms.mark_read(spans_of(read), by)
 
 
-def extraction_task(chunk: Chunk, small: bool) -> Task:
-    return Task("extract", prompt("extract", small), fenced("conversation", chunk.render()), extract_schema(small))
-
-
 def spans_of(places: Iterable[Place]) -> list[Span]:
     positions = defaultdict(list)
     for session, n in places:
@@ -161,51 +166,3 @@ def spans_of(places: Iterable[Place]) -> list[Span]:
 
 def _places(chunk: Chunk) -> Iterator[Place]:
     return ((line.session, line.turn.n) for line in chunk.lines if not line.earlier)
-
-
-def _require_claims(answer: Json) -> None:
-    if len(answer["atoms"]) > MAX_CLAIMS:
-        raise BadReply(f"the reply holds more than {MAX_CLAIMS:,} claims")
-    for item in answer["atoms"]:
-        if not (isinstance(item, dict) and isinstance(item.get("claim"), str) and isinstance(item.get("lines"), list)):
-            raise BadReply("an atom in the reply lacks its claim or its lines")
-
-
-def _checked_atoms(chunk: Chunk, answer: Json, small: bool) -> list[tuple[Atom, str]]:
-    """Each claim as an atom, with the reason if it is rejected."""
-    cutter, attribution = ReceiptCutter(chunk, small), Attribution()
-    found = []
-    for item in objects(answer, "atoms"):
-        claim, kind = item["claim"], text_at(item, "kind")
-        checked = cutter.check(claim, [number for number in item["lines"] if type(number) is int])
-        kind, checked = attribution.checked(claim, kind, checked)
-        said = " ".join(receipt.quote for receipt in checked.receipts if receipt.role == "user" and not receipt.context)
-        general = sounds_general(said) if small else text_at(item, "scope") == "user" and not is_local(claim)
-        kind = "preference" if small and kind == "rule" else kind  # Too weak a judge to make a rule stand.
-        atom = _atom(claim, kind if kind in KINDS else "fact", checked.receipts, chunk.project, general, "model")
-        found.append((atom, checked.rejected or _unfit(claim, small)))
-    return _with_rules(chunk, found) if small else found
-
-
-def _unfit(claim: str, small: bool) -> str:
-    if is_permission(claim):
-        return "it is a one-off permission"
-    return "it is a request or a report of work" if small and is_diary(claim) else ""
-
-
-def _with_rules(chunk: Chunk, found: list[tuple[Atom, str]]) -> list[tuple[Atom, str]]:
-    """A small model misses plain statements that the rules find, and its atoms replace theirs. So it gets both."""
-    claims = [claim for claim in claims_in(chunk.lines) if claim.receipts[0].role == "user"]
-    taken = {claim.receipts[0].anchor for claim in claims}
-    own = [(atom, why) for atom, why in found if why or atom.receipts[0].anchor not in taken]
-    return own + [(_atom(c.text, c.kind, c.receipts, chunk.project, c.general, "model"), "") for c in claims]
-
-
-def _atom(text: str, kind: str, receipts: tuple[Receipt, ...], project: str | None, general: bool, by: str) -> Atom:
-    roles = {receipt.role for receipt in receipts if not receipt.context}
-    if kind in INSTRUCTIONS and "user" not in roles and roles != {"assistant"}:
-        kind = "fact"  # Pasted text and documents give no orders.
-    # What someone's chats say about their life is not for every coding session to see.
-    general = general and "user" in roles and (kind in INSTRUCTIONS or project is not None)
-    spans = [(receipt.turn, receipt.start) for receipt in receipts]
-    return Atom(digest(by, text, spans, length=16), text, kind, receipts, project, general, by)
