@@ -13,9 +13,11 @@ from core.evidence import SessionInfo
 from core.files import read_cache, write_json
 from core.runs import Operation
 from core.set_aside import CLAIM, SESSION, STEP, describe_bug
+from core.text import count
 from core.types import Atom
 from engine import health
 from engine.compile.merge.compare import compare_marked
+from engine.compile.merge.grown_notes import has_a_call_to_spare, tidy_grown_notes
 from engine.compile.merge.proposing import Merge, is_small_discard, pending_atoms
 from engine.compile.merge.sifting import Sifter
 from engine.compile.models.choice import Choice, Chooser
@@ -119,6 +121,20 @@ class Pipeline:
                 promote_run(self.workspace, run, self.report.merged, guarded=True)
         atoms = [atom for atom in pending_atoms(self.workspace, ("parked",)) if atom.receipts[0].session in keys]
         self.finish("backfill", self.propose(atoms, adopt), adopt)
+        if adopt:
+            self.tidy()
+
+    def tidy(self) -> None:
+        """It can always wait, so a model that is away or a cap that is reached is no failure."""
+        if self.report.failures or self.report.queued or not has_a_call_to_spare(self.report.tally):
+            return
+        limit = self._gateway.limit
+        with self._aside.guard(STEP, "tidy"), contextlib.suppress(Unavailable):
+            model = self._chooser.ready("merge").model
+            if model and not model.small and (run := tidy_grown_notes(self.workspace, self._gateway, model).run):
+                state = "`undo` takes it back" if run.status == "promoted" else "It waits for `review`"
+                self.workspace.progress.say(f"Run {run.id} tidies {count(len(run.operations), 'fact')}. {state}.")
+        self._gateway.limit = limit
 
     def sessions(self) -> list[SessionInfo]:
         sessions, limits = self.workspace.evidence.sessions(), self._limits

@@ -7,6 +7,8 @@ def answer_to(schema, prompt):
     claims = re.findall(r"^(A\d+) ", prompt, re.MULTILINE)
     if "topics" in schema["properties"]:
         return {"topics": [{"topic": "setup", "atoms": claims}]}
+    if "twins" in schema["properties"]:
+        return {"twins": []}
     if "operations" in schema["properties"]:
         return {"operations": [{"atom": label, "op": "add", "topic": "setup"} for label in claims]}
     lines = re.findall(r"^(\d+) (.*(?:port|Always).*)", prompt, re.MULTILINE)

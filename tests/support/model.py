@@ -34,6 +34,11 @@ class Asked:
         return dict(re.findall(r"^([AF]\d+) (?:\(.*?\) )?(.*)", self.text, re.MULTILINE))
 
     @property
+    def known(self):
+        """The text of each known fact that a reader is shown, by id."""
+        return dict(re.findall(r"^\[(\w{8})\] (.*)", self.text, re.MULTILINE))
+
+    @property
     def claims(self):
         return [label for label in self.labels if label[0] == "A"]
 
@@ -65,11 +70,15 @@ def add_all(asked):
     return {"operations": [{"atom": label, "op": "add", "topic": "setup"} for label in asked.claims]}
 
 
+def tidy_nothing(_):
+    return {"twins": []}
+
+
 class ScriptedModel:
     """A script takes an Asked and returns an object, text or a Raw. `pages` are the replies to other requests."""
 
     def __init__(self, pages=None, **script):
-        self.script = {"extract": every_user_line, "route": one_topic, "merge": add_all, **script}
+        self.script = {"extract": every_user_line, "route": one_topic, "merge": add_all, "tidy": tidy_nothing, **script}
         self.pages = pages or {"/v1/models": {"data": [{"id": "scripted-70b", "meta": {"n_ctx": 65536}}]}}
         self.asked = []
         self.requests = []

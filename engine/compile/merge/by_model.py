@@ -13,10 +13,12 @@ from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.projects import USER
 from core.runs import Operation
+from core.standing import is_the_users_word
 from core.text import shorten, slug
 from core.types import Atom, Fact
-from engine.compile.merge.briefing import CLAIM_SHARE, Briefer, Briefing, claim_entry
+from engine.compile.merge.briefing import CLAIM_SHARE, FEW_CLAIMS, Briefer, Briefing, claim_entry
 from engine.compile.merge.by_rules import propose_by_rules
+from engine.compile.merge.endings import is_ending, unmatched
 from engine.compile.merge.proposal import addition, scope_for
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.replies import objects, text_at, texts_at
@@ -24,7 +26,9 @@ from engine.compile.rules.topics import topic_of
 
 MAX_WORDS = 10
 SMALL_BATCH = 6
-ROUTE_ABOVE = 20  # Fewer claims than this are given their topics by the merge call itself, which saves a call.
+MAX_GUARD = 200
+ENDING_SHARE = 0.3  # Of a task's input. What endings might end matters more than they do.
+ROUTE_ABOVE = FEW_CLAIMS  # Fewer claims than this are given their topics by the merge call itself, which saves a call.
 
 
 @dataclass
@@ -39,6 +43,9 @@ class ModelMerge:
         by_scope = defaultdict(list)
         for atom in atoms:
             by_scope[scope_for(atom)].append(atom)
+        if len(by_scope) == 2 and USER in by_scope and self._is_one_session(atoms):
+            yield {min(by_scope.keys() - {USER}): atoms}
+            return
         batches = {scope: self._batches(found) for scope, found in by_scope.items()}
         yield from ({USER: batch} for batch in batches.pop(USER, []))
         for index in range(max(map(len, batches.values()), default=0)):
@@ -69,9 +76,13 @@ class ModelMerge:
         if self.merger.small:
             list(propose_by_rules(knowledge, atoms))
 
+    def _is_one_session(self, atoms: list[Atom]) -> bool:
+        """What a day in one project gives takes one call, even if some of it holds in all projects."""
+        return not self.merger.small and len(atoms) <= ROUTE_ABOVE and len({atom.project for atom in atoms}) == 1
+
     def _route(self, briefers: dict[str, Briefer], wave: dict[str, list[Atom]], out: list[Operation]) -> dict[str, str]:
         """Each atom's topic. An atom without one is given it by the merge."""
-        large = {scope: atoms for scope, atoms in wave.items() if len(atoms) > ROUTE_ABOVE}
+        large = {scope: atoms for scope, atoms in wave.items() if len(atoms) > ROUTE_ABOVE and not is_ending(atoms[0])}
         if not self.router or self.router.small:
             return {atom.id: topic_of(atom.text) for atoms in large.values() for atom in atoms}
         briefings = [briefers[scope].route(atoms, self.router) for scope, atoms in large.items()]
@@ -85,14 +96,17 @@ class ModelMerge:
                     {atoms[a].id: slug(text_at(item, "topic")) for a in texts_at(item, "atoms") if a in atoms}
                 )
             for item in objects(answer, "discard"):
-                if (atom := atoms.get(text_at(item, "atom"))) and atom.id not in topics:
+                if (atom := atoms.get(text_at(item, "atom"))) and atom.id not in topics and not atom.about:
                     out.append(_discard(atom, item, self.router))
         return topics
 
     def _batches(self, atoms: list[Atom]) -> list[list[Atom]]:
         if self.merger.small:
             return [atoms[start : start + SMALL_BATCH] for start in range(0, len(atoms), SMALL_BATCH)]
-        return _filled([[atom] for atom in atoms], lambda atom: len(atom.text) + 6, self.merger.input_budget * 5 // 4)
+        # Among many claims an ending might not meet the one that it ends, so endings wait until all are filed.
+        last = [atom for atom in atoms if is_ending(atom) and len(atoms) > ROUTE_ABOVE]
+        units = [[atom] for atom in atoms if not (last and is_ending(atom))]
+        return _filled(units, lambda atom: len(atom.text) + 6, self.merger.input_budget * 5 // 4) + [last] * bool(last)
 
     def _groups(self, atoms: list[Atom], topics: dict[str, str]) -> list[list[Atom]]:
         """One call each. A topic's claims stay together, since only then can they be compared."""
@@ -101,6 +115,8 @@ class ModelMerge:
             by_topic[topics.get(atom.id, "")].append(atom)
         room = int(self.merger.input_budget * CLAIM_SHARE)
         units = [by_topic[topic] for topic in sorted(by_topic)]
+        if all(map(is_ending, atoms)):
+            room, units = int(self.merger.input_budget * ENDING_SHARE), [[atom] for atom in atoms]
         return _filled(units, lambda atom: len(claim_entry("A00", atom, "topic", self.merger.small).encode()), room)
 
 
@@ -153,20 +169,32 @@ def _with_words(fact: Fact, proposed: str) -> Fact:
     return marks.marked(fact, marks.WORDS, ",".join(fresh))
 
 
+def _with_guard(fact: Fact, guard: object) -> Fact:
+    """Only a suggestion, and only for what the user laid down."""
+    if not (isinstance(guard, dict) and is_the_users_word(fact)):
+        return fact
+    named = [f"{key}:{value}" for key in ("command", "path") if 0 < len(value := text_at(guard, key)) <= MAX_GUARD]
+    return marks.marked(fact, marks.GUARD, "once:" * (guard.get("once") is True) + named[0]) if named else fact
+
+
 def _operations(briefing: Briefing, answer: Json, topics: dict[str, str], model: Model) -> Iterator[Operation]:
     """Labels that were never shown mean nothing. An atom that is not mentioned stays pending."""
     placed: dict[str, Operation] = {}
     for item in objects(answer, "operations"):
         atom, op = briefing.atoms.get(text_at(item, "atom")), text_at(item, "op")
+        target = briefing.targets.get(text_at(item, "target"), "")
+        if atom and is_ending(atom):
+            op = "end" if target and op in ("end", "contradict") else "discard"
+        elif op == "end":  # A claim that tells what holds now is kept.
+            op, item = "contradict", {**item, "how": "changed"}
         if atom and op == "discard":
-            yield _discard(atom, item, model)
-        elif atom and op in ("add", "confirm", "refine", "contradict"):
-            target = briefing.targets.get(text_at(item, "target"), "")
+            yield unmatched(atom, _name(model)) if is_ending(atom) else _discard(atom, item, model)
+        elif atom and op in ("add", "confirm", "refine", "contradict", "end"):
             topic = slug(text_at(item, "topic"), topics.get(atom.id) or topic_of(atom.text))
             added = addition(atom, _name(model))
             placed[topic] = replace(
                 added,
-                fact=added.fact and _with_words(added.fact, text_at(item, "words")),
+                fact=added.fact and _with_guard(_with_words(added.fact, text_at(item, "words")), item.get("guard")),
                 op=op if target else "add",
                 target=target if op != "add" else "",
                 topic=topic,

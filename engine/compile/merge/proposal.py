@@ -5,6 +5,7 @@ from core.projects import USER, scope_of
 from core.runs import Operation
 from core.text import digest
 from core.types import Atom, Fact
+from engine.compile.models.schemas import ENDED
 
 
 def scope_for(atom: Atom) -> str:
@@ -17,7 +18,7 @@ def fact_id_for(atom: Atom) -> str:
 
 
 def fact_of(atom: Atom) -> Fact:
-    fact = Fact(fact_id_for(atom), atom.text, atom.kind, atom.receipts, atom.by)
+    fact = Fact(fact_id_for(atom), atom.text, "fact" if atom.kind == ENDED else atom.kind, atom.receipts, atom.by)
     return marks.marked(fact, marks.PACKAGE, "" if atom.general else atom.package)
 
 

@@ -14,6 +14,7 @@ from core.standing import order
 from core.types import Atom
 from engine.compile.merge.by_model import ModelMerge
 from engine.compile.merge.by_rules import propose_by_rules
+from engine.compile.merge.endings import is_ending, overtaking, unmatched
 from engine.compile.merge.sifting import Sifter
 from engine.compile.models.choice import Choice
 from engine.compile.models.gateway import Gateway
@@ -55,7 +56,12 @@ class Merge:
         """Works on a scratch copy of the notes, so that each batch sees what the ones before it did."""
         knowledge, retracted = self.sifter.read(), self.workspace.evidence.retracted()
         reads = self.workspace.atoms.reads()
-        operations, atoms = self._screened(offered, knowledge, retracted, reads)
+        strong = bool(self.merge.model and not self.merge.model.small)
+        again = overtaking(self.workspace.atoms, self.workspace.projects, offered) if strong else []
+        operations, atoms = self._screened(offered + again, knowledge, retracted, reads)
+        if self.merge.backend and not strong:  # Only a strong model can tell what an ending ends.
+            operations += [unmatched(atom, "code") for atom in atoms if is_ending(atom)]
+            atoms = [atom for atom in atoms if not is_ending(atom)]
         operations += _retractions(knowledge, retracted)
         removals = removals or self._outdone(knowledge, reads, {atom.id for atom in atoms})
         sessions = {op.target: _sessions(knowledge, op.target) for op in removals}

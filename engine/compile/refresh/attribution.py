@@ -24,7 +24,7 @@ class Attribution:
         self._claims: Counter[Anchor] = Counter()
 
     def checked(self, claim: str, kind: str, found: Support, ends: bool = False) -> tuple[str, Support]:
-        """The kind that the claim may have, and its receipts. One that `ends` a fact is checked as an order is."""
+        """The kind that the claim may have, and its receipts. One that `ends` a fact is checked like a rule."""
         if found.rejected:
             return kind, found
         self._claims[found.receipts[0].anchor] += 1
@@ -37,7 +37,10 @@ class Attribution:
         if all(receipt.context for receipt in others):
             return kind, replace(found, rejected="the user said nothing like it")
         if any(map(_ASSENT.fullmatch, said)):
-            return "decision" if kind in INSTRUCTIONS else kind, found  # Agreeing to a proposal gives no standing order.
+            return (
+                "decision" if kind in INSTRUCTIONS else kind,
+                found,
+            )  # Agreeing to a proposal gives no standing order.
         return kind, Support(others)
 
 

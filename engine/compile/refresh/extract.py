@@ -8,21 +8,16 @@ from adapters.model import Model, Task
 from core.atoms import Fate
 from core.errors import BadReply, TooLong
 from core.files import Json
-from core.prompts import fenced, prompt
+from core.notes.knowledge import Knowledge
 from core.set_aside import SESSION, STEP, SetAside, sift
-from core.text import count, digest
-from core.types import Atom, Receipt
-from core.vocabulary import INSTRUCTIONS, KINDS
+from core.text import count
+from core.types import Atom
 from engine.compile.models.gateway import Gateway
-from engine.compile.models.replies import objects, text_at
-from engine.compile.models.schemas import extract_schema
 from engine.compile.models.tries import exhausted
-from engine.compile.refresh.attribution import Attribution
 from engine.compile.refresh.known import KnownFacts
 from engine.compile.refresh.reading import atom_of, checked_atoms, extraction_task, require_claims
-from core.notes.knowledge import Knowledge
 from engine.compile.refresh.unread import Span, Stretch, chunks_of, passage, runs_of
-from engine.compile.rules.claims import claims_in, is_diary, is_local, is_permission, may_hold_claims, sounds_general
+from engine.compile.rules.claims import claims_in, may_hold_claims
 from engine.store.workspace import Workspace
 from input.chunker import Chunk
 

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from itertools import pairwise
-from operator import mul
 
 from core.language.words import literals, terms
 from core.notes.knowledge import Knowledge
@@ -18,8 +17,6 @@ LEAST_ROOM = 700  # though a single remark still gets a few.
 LONGEST = 260
 COMMON = 200  # A word that more facts hold than this points to none of them.
 WEAKEST = 0.12
-NAME_WEIGHT = 1.5
-PLACES = (1, 0.4, 0.2)  # What a fact's best place counts for, and the next two.
 
 
 class KnownFacts:
@@ -67,23 +64,22 @@ class _Index:
             for word in found:
                 self._holders[word].append(fact_id)
         self._weights = {
-            word: math.log(1 + (len(facts) + 20) / len(holders)) ** 2 * (NAME_WEIGHT if word[0] == "`" else 1)
-            for word, holders in self._holders.items()
+            word: math.log(1 + (len(facts) + 20) / len(holders)) ** 2 for word, holders in self._holders.items()
         }
         self._totals = {key: sum(self._weights[word] for word in sorted(found)) for key, found in words.items()}
         self._typical = sum(self._totals.values()) / max(len(facts), 1)
 
     def scores(self, lines: list[Line]) -> dict[str, float]:
         """How much of each fact's rarer wording the conversation holds in one place."""
-        places: dict[str, list[float]] = defaultdict(list)
+        best: dict[str, float] = defaultdict(float)
         for words in _places(lines):
             shared: dict[str, float] = defaultdict(float)
             for word in sorted(words & self._weights.keys()):
                 for fact_id in self._holders[word] if len(self._holders[word]) <= COMMON else ():
                     shared[fact_id] += self._weights[word]
             for fact_id, held in shared.items():
-                places[fact_id].append(held * 2 / (self._totals[fact_id] + self._typical))
-        return {key: sum(map(mul, sorted(found, reverse=True), PLACES)) for key, found in places.items()}
+                best[fact_id] = max(best[fact_id], held * 2 / (self._totals[fact_id] + self._typical))
+        return best
 
 
 def _places(lines: list[Line]) -> list[frozenset[str]]:

@@ -80,8 +80,9 @@ def _unfounded(atom: Atom, shown: list[Fact]) -> str:
         spoken = any(receipt.role in ("user", "assistant") for receipt in stated)
         return "" if spoken else "pasted text ends nothing"
     words = terms(atom.text)
-    said = len(words & terms(" ".join(receipt.quote for receipt in stated))) >= WELL_SUPPORTED * len(words)
-    copied = not (said or atom.about) and any(likeness(words, terms(fact.text)) >= COPIED for fact in shown)
+    said = words & terms(" ".join(receipt.quote for receipt in stated))
+    known = (terms(fact.text) for fact in shown if len(said) < WELL_SUPPORTED * len(words))
+    copied = any(likeness(words, other) >= COPIED and said <= other for other in known)
     return "it repeats a known fact, and not the conversation" if copied else ""
 
 
