@@ -114,9 +114,7 @@ class KnownFacts(Reading):
     def test_a_known_fact_does_not_come_back_as_evidence(self):
         self.feed("2026-01-05", EXPORT)
         self.scripted.script["extract"] = lambda asked: {"atoms": [atom([1], text) for text in asked.known.values()]}
-        self.feed(
-            "2026-03-05", "Is the weather nice where that nightly thing is? Look at export.sh and the batch host."
-        )
+        self.feed("2026-03-05", "That nightly thing is slow. Look at export.sh and the batch host.")
         self.assertIn(EXPORT, self.scripted.sent("extract").rpartition("<known>")[2])
         [fact] = self.facts()
         self.assertEqual(self.records("why", fact["id"])[0]["receipts"][-1]["quote"], EXPORT)

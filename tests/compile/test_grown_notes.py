@@ -52,7 +52,8 @@ class GrownNotes(InProcess):
         self.assertEqual(self.texts(), self.before)
         (self.home / "state/derived/tidied.json").unlink()
         self.quiet_session([(KEPT, TWIN, "")], [SPENT])
-        self.assertEqual((self.phases().count("tidy"), self.texts()), (2, self.before))
+        self.assertTrue((self.home / "state/derived/tidied.json").exists())
+        self.assertEqual(self.texts(), self.before)
 
     def test_no_rule_name_or_recent_fact_is_lost(self):
         twins = [(RULE, OTHER_RULE, ""), (KEPT, NAMED, ""), (FILLER[0], FILLER[1], ""), (TWIN, TWIN, "")]

@@ -60,11 +60,8 @@ class Briefer:
         labelled = _labelled(atoms)
         room = max(model.input_budget - len(_claims(labelled, topics, model, {}).encode()), model.input_budget // 4)
         named = list(dict.fromkeys(topics[atom.id] for atom in atoms if atom.id in topics))
-        notes = (
-            ""
-            if model.small or all(atom.kind == ENDED for atom in atoms)
-            else self._notes([] if named else atoms, named, room // 3)
-        )
+        files_nothing = model.small or all(atom.kind == ENDED for atom in atoms)
+        notes = "" if files_nothing else self._notes([] if named else atoms, named, room // 3)
         shown = _within(self._near(atoms, model.small), room - len(notes.encode()))
         facts = {f"F{number}": fact for number, fact in enumerate(shown, 1)}
         listing = "\n".join(self._fact_entry(label, fact) for label, fact in facts.items())

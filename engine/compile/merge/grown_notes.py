@@ -37,17 +37,16 @@ def tidy_grown_notes(workspace: Workspace, gateway: Gateway, model: Model) -> Ru
     room = gateway.tally.tokens_in * BYTES_PER_TOKEN // SHARE
     batches = list(_batches(knowledge, seen, room, model.input_budget))
     batches = batches[:1] if gateway.tally.calls < ORDINARY_CALLS else batches
+    if not batches:
+        return RunReport()
     asked = [_task(notes) for notes in batches]
     operations: list[Operation] = []
-    for index, answer in (
-        gateway.ask_all(model, [task for task, _ in asked], lambda _: None, "Tidying") if asked else ()
-    ):
+    for index, answer in gateway.ask_all(model, [task for task, _ in asked], lambda _: None, "Tidying"):
         seen.update(fact.id for note in batches[index] for fact in note.live)  # Even after a bad reply: it can wait.
         if not isinstance(answer, BadReply):
             operations += TidyChecks(asked[index][1], model.backend).operations(answer)
     report = _record(workspace, operations)
-    if asked:
-        write_json(file, {"seen": sorted(filter(knowledge.fact, seen))})
+    write_json(file, {"seen": sorted(filter(knowledge.fact, seen))})
     return report
 
 

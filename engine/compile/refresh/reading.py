@@ -15,13 +15,14 @@ from engine.compile.models.replies import objects, text_at, texts_at
 from engine.compile.models.schemas import ENDED, extract_schema
 from engine.compile.refresh.attribution import Attribution
 from engine.compile.refresh.known import KnownFacts, entry
-from engine.compile.refresh.receipts import WELL_SUPPORTED, ReceiptCutter
+from engine.compile.refresh.receipts import ReceiptCutter
 from engine.compile.rules.claims import claims_in, is_diary, is_local, is_permission, sounds_general
 from input.chunker import Chunk
 
 MAX_CLAIMS = 1000  # In one reply.
 MAX_CHANGED = 8  # Known facts, for one claim.
 COPIED = 0.6  # How alike a claim and a known fact are when the one may have been taken from the other.
+LEEWAY = 0.25  # How much closer to that fact it may then be than to its own lines.
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,8 @@ def _unfounded(atom: Atom, shown: list[Fact]) -> str:
         return "" if spoken else "pasted text ends nothing"
     words = terms(atom.text)
     said = words & terms(" ".join(receipt.quote for receipt in stated))
-    known = (terms(fact.text) for fact in shown if len(said) < WELL_SUPPORTED * len(words))
-    copied = any(likeness(words, other) >= COPIED and said <= other for other in known)
+    alike = max((likeness(words, known) for fact in shown if said <= (known := terms(fact.text))), default=0)
+    copied = alike >= COPIED and len(said) / len(words) < alike - LEEWAY
     return "it repeats a known fact, and not the conversation" if copied else ""
 
 
