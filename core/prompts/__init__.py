@@ -18,6 +18,12 @@ def prompt(name: str, small: bool = False) -> str:
     return f"{sentinels.TASK}\n{path.read_text(encoding='utf-8').strip()}"
 
 
+@cache
+def addendum(name: str) -> str:
+    """Instructions that follow a task's input, since few tasks need them."""
+    return (_FOLDER / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
 def prompts_hash() -> str:
     return digest(*(path.read_text(encoding="utf-8") for path in sorted(_FOLDER.glob("*.md"))))
 

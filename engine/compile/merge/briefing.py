@@ -11,10 +11,11 @@ from core.notes.knowledge import Knowledge
 from core.notes.note import UNFILED
 from core.notes.packages import package_in
 from core.projects import USER, scope_of
-from core.prompts import fenced, prompt
+from core.prompts import addendum, fenced, prompt
 from core.standing import last_said, user_statements
 from core.text import shorten
 from core.types import Atom, Fact
+from core.vocabulary import INSTRUCTIONS
 from engine.compile.merge.proposal import fact_id_for, scope_for
 from engine.compile.merge.quoting import quotes_for
 from engine.compile.models.schemas import ENDED, merge_schema, route_schema
@@ -69,6 +70,10 @@ class Briefer:
         text = f"{notes}\n{fenced('facts', listing)}\n{fenced('claims', claims)}"
         if any(atom.package for atom in atoms) or any(package_in(self._knowledge, fact) for fact in shown):
             text += f"\n{PACKAGES}"
+        if not model.small and any(atom.about or atom.kind == ENDED for atom in atoms):
+            text += f"\n{addendum('merge-endings')}"
+        if not model.small and any(atom.kind in INSTRUCTIONS for atom in atoms):
+            text += f"\n{addendum('merge-guards')}"
         targets = {label: fact.id for label, fact in facts.items()}
         targets.update({label: fact_id_for(atom) for label, atom in labelled.items()})
         task = Task("merge", prompt("merge", model.small), text, merge_schema(model.small, list(targets)))
