@@ -23,7 +23,7 @@ from engine.store.workspace import Workspace
 KIND = "tidy"
 LARGE, GROWN = 10, 6  # A note is due when it has this many facts, and this many that no model has looked over.
 ORDINARY_CALLS = 2  # One to read a session, and one to merge it.
-SHARE = 12  # Beyond one note, tidying may add a twelfth to the run's prompts.
+SHARE = 16  # Beyond one note, tidying may add a sixteenth to the run's prompts.
 
 
 def has_a_call_to_spare(tally: Tally) -> bool:

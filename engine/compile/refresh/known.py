@@ -12,8 +12,8 @@ from core.text import shorten
 from core.types import Fact
 from input.chunker import Chunk, Line
 
-SHARE = 6  # The facts take at most a sixth of the bytes that the conversation does,
-LEAST_ROOM = 700  # though a single remark still gets a few.
+SHARE = 5  # The facts take a fifth of the bytes that the conversation does,
+LEAST_ROOM, MOST_ROOM = 1000, 4200  # within these: about 6 to 25 facts.
 LONGEST = 260
 COMMON = 200  # A word that more facts hold than this points to none of them.
 WEAKEST = 0.12
@@ -31,7 +31,7 @@ class KnownFacts:
         lines = [line for line in chunk.lines if not line.earlier and line.role in ("user", "assistant")]
         scores = self._index(chunk.project).scores(lines)
         turns, last = {line.turn.id for line in lines}, max((line.turn.at or "~" for line in lines), default="")
-        room, shown = max(chunk.size // SHARE, LEAST_ROOM), []
+        room, shown = min(max(chunk.size // SHARE, LEAST_ROOM), MOST_ROOM), []
         for fact in filter(None, map(self._knowledge.fact, sorted(scores, key=lambda key: (-scores[key], key)))):
             if any(r.turn not in turns and (r.at or "") <= last for r in statements(fact)):  # Known beforehand.
                 room -= len(entry(fact).encode()) + 1
