@@ -60,6 +60,7 @@ def _refresh_and_merge(home: Home, options: Options, progress: Progress) -> Repo
         pipeline.refresh(options.retry)
         if not pipeline.report.merged.failures:
             pipeline.merge(options.retry)
+        pipeline.tidy()
     return pipeline.report
 
 

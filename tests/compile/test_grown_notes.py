@@ -33,7 +33,7 @@ class GrownNotes(InProcess):
             "twins": [{"keep": asked.label(a), "twin": asked.label(b), "text": text} for a, b, text in twins],
             "spent": [{"fact": asked.label(text)} for text in spent],
         }
-        self.transcript().user("Thanks.")
+        self.transcript().on(f"2026-04-{10 + len(self.phases())}").user("Thanks.")
         self.mem("cycle", "--yes")
 
     def test_it_takes_no_third_call_and_none_when_nothing_is_new(self):
@@ -52,6 +52,7 @@ class GrownNotes(InProcess):
         self.assertEqual(self.texts(), self.before)
         (self.home / "state/derived/tidied.json").unlink()
         self.quiet_session([(KEPT, TWIN, "")], [SPENT])
+        self.assertEqual(self.phases()[-1], "extract")  # The stored answer is used again.
         self.assertTrue((self.home / "state/derived/tidied.json").exists())
         self.assertEqual(self.texts(), self.before)
 

@@ -6,6 +6,7 @@ from adapters.model import Model, Task
 from core import state_files
 from core.errors import BadReply
 from core.files import read_cache, write_json
+from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.notes.note import Note
 from core.prompts import fenced, prompt
@@ -89,6 +90,9 @@ def _task(notes: list[Note]) -> tuple[Task, dict[str, Fact]]:
         for fact in (fact for fact in note.live if fact.status == "current"):
             facts[label := f"F{len(facts) + 1}"] = fact
             lines.append(_entry(label, fact))
+    labels = {fact.id: label for label, fact in facts.items()}
+    near = ((label, labels.get(marks.mark(fact, marks.NEAR))) for label, fact in facts.items())
+    lines += [f"({label} and {other} were once taken for one point.)" for label, other in near if other]
     return Task(KIND, prompt(KIND), fenced("notes", "\n".join(lines)), tidy_schema()), facts
 
 

@@ -10,6 +10,7 @@ from core.evidence import Evidence, SessionInfo
 from core.files import Json
 from core.held_back import HeldBack
 from core.home import Home
+from core.notes import marks
 from core.notes.body import REFERENCE
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import chain_from, successor
@@ -63,12 +64,15 @@ def why_record(knowledge: Knowledge, evidence: Evidence, given: str) -> Json:
     fact = fact_named(knowledge, given)
     replaced = [past for _, past in knowledge.facts() if fact.id in chain_from(knowledge, past.id)[1:]]
     heir = None if fact.live else successor(knowledge, fact.id)
+    later = filter(None, map(knowledge.fact, chain_from(knowledge, fact.id)[1:]))
+    ending = next((link for link in later if marks.mark(link, marks.ENDING)), None)
     return {
         "type": "fact",
         **fact_record(knowledge.note_of(fact.id), fact),
         "receipts": [receipt_record(evidence, receipt) for receipt in sorted(fact.receipts, key=order)],
         "replaced": sorted(map(_brief, replaced), key=lambda past: past["superseded_on"] or "", reverse=True),
         "replaced_by": heir and _brief(heir),
+        "ended_by": ending and {**_brief(ending), "receipts": [receipt_record(evidence, r) for r in ending.receipts]},
         "disputed_by": [_brief(other) for other in map(knowledge.fact, fact.disputes) if other],
     }
 

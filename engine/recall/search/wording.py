@@ -48,6 +48,11 @@ def why_lines(record: Json, most: int | None = None) -> Iterator[Line]:
     for label, other, style in related:
         until = f", until {other['superseded_on']}" if other["superseded_on"] else ""
         yield f"{label}: {other['text']} ({other['id']}, said {day(other['at'])}{until})", style
+    if ending := record.get("ended_by"):
+        yield "", ""
+        yield f"Ended on {record['superseded_on']}: {ending['text']} ({ending['id']})", "red"
+        for receipt in ending["receipts"]:
+            yield from _receipt_lines(receipt)
 
 
 def turn_lines(turns: list[Json], longest: int | None = None) -> Iterator[Line]:
