@@ -3,7 +3,7 @@
 import re
 
 from core.types import Fact, Receipt
-from core.vocabulary import INSTRUCTIONS
+from core.vocabulary import EDIT_SESSION, INSTRUCTIONS
 
 STANDING, ONCE, REPORTED = "standing", "once", "reported"
 
@@ -32,13 +32,23 @@ def order(receipt: Receipt) -> tuple[str, str, int, int]:
     return receipt.at or "", receipt.session, receipt.n, receipt.start
 
 
+def edited_at(fact: Fact) -> str | None:
+    """When the user typed its present words into the note. Any receipt before that is for other words."""
+    return next((receipt.at for receipt in fact.receipts if receipt.session == EDIT_SESSION), None)
+
+
+def first_said(fact: Fact) -> str | None:
+    return edited_at(fact) or min((receipt.at for receipt in statements(fact) if receipt.at), default=None)
+
+
 def last_said(fact: Fact) -> str | None:
     return max((receipt.at for receipt in statements(fact) if receipt.at), default=None)
 
 
 def times_said(fact: Fact) -> int:
-    """In how many sessions. An agent that repeats the user adds no weight."""
-    return len({receipt.session for receipt in user_statements(fact) or statements(fact)})
+    """In how many sessions. An agent that repeats the user adds no weight, and to reword a bullet is no repeat."""
+    sessions = {receipt.session for receipt in user_statements(fact) or statements(fact)}
+    return len(sessions - {EDIT_SESSION} or sessions)
 
 
 def standing(fact: Fact) -> str:

@@ -1,6 +1,6 @@
 """English word stems, for search and for comparing claims."""
 
-_IRREGULAR = dict(
+IRREGULAR = dict(
     pair.split(":")
     for pair in """ate:eat became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring
     built:build came:come caught:catch children:child chose:choose chosen:choose drawn:draw drew:draw driven:drive
@@ -13,7 +13,7 @@ _IRREGULAR = dict(
     women:woman won:win wore:wear written:write wrote:write""".split()  # noqa: SIM905
 )
 # Longest first, each with the least that must be left of the word.
-_ENDINGS = (
+ENDINGS = (
     ("ization", "iz", 3), ("isation", "iz", 3), ("ication", "i", 4), ("ation", "", 5), ("ment", "", 4),
     ("ness", "", 4), ("tion", "t", 3), ("ssion", "ss", 3), ("ence", "", 5), ("ance", "", 5), ("ate", "", 5),
     ("ful", "", 4), ("ity", "", 5), ("ly", "", 4), ("at", "", 5),
@@ -32,13 +32,13 @@ def stem(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    word = _IRREGULAR.get(word, word)
+    word = IRREGULAR.get(word, word)
     if len(word) < 4 or not (word.isascii() and word.isalpha()):
         return word[:-1] + "i" if len(word) == 3 and word[2] == "y" and word[1] not in "aeiou" else word
     if word[-1] == "s" and word[-2:] not in ("ss", "us"):
         word = word[:-1]
     word = _without_tense(word)
-    for ending, replacement, least in _ENDINGS:
+    for ending, replacement, least in ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) >= least:
             word = word[: -len(ending)] + replacement
             break

@@ -25,12 +25,16 @@ def rivals_of(knowledge: Knowledge, fact: Fact) -> list[Fact]:
     return list(filter(None, found))
 
 
-def resolve(knowledge: Knowledge, fact: Fact, at: str, both: bool = False) -> None:
-    """Make a fact current, which counts as the user saying it."""
+def resolve(knowledge: Knowledge, fact: Fact, at: str, both: bool = False, against: Fact | None = None) -> None:
+    """Make a fact current, which counts as the user saying it. With `against`, its other disputes stay open."""
     if fact.status == "current":
         raise MemError(f"Fact {fact.id} is current, and nothing disputes it. `mem review` lists the disputes.")
     rivals = rivals_of(knowledge, fact)
-    fact = marks.marked(replace(fact, disputes=(), superseded_by="", superseded_on=""), marks.SETTLED)
+    if against and against not in rivals:
+        raise MemError(f"Fact {fact.id} is not in dispute with {against.id}. `mem review` lists the disputes.")
+    rivals = [against] if against else rivals
+    left = tuple(name for name in fact.disputes if against and name != against.id)
+    fact = marks.marked(replace(fact, disputes=left, superseded_by="", superseded_on=""), marks.SETTLED)
     if not both:
         fact = replace(fact, receipts=(*fact.receipts, Receipt("user", at, RESOLVED_SESSION, fact.text)))
     knowledge.put(fact)

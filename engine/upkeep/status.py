@@ -19,6 +19,7 @@ from engine.compile.models.choice import Chooser
 from engine.compile.models.usage import Usage
 from engine.compile.refresh.unread import unread
 from engine.health import sync_trouble
+from engine.upkeep.problems import problems
 
 
 def status(home: Home, chooser: Chooser) -> Json:
@@ -33,7 +34,7 @@ def status(home: Home, chooser: Chooser) -> Json:
     pending = atoms.all().keys() - fates.keys()
     in_runs = {operation.atom for run in staged for operation in run.operations}
     unattended = replace(chooser, attended=False, background=True)
-    return {
+    found = {
         "home": str(home.root),
         "home_from": home.origin,
         "paths": {"notes": str(home.knowledge), "config": str(home.config_file), "logs": str(home.logs)},
@@ -66,6 +67,7 @@ def status(home: Home, chooser: Chooser) -> Json:
         "trouble": health.read_health(home).get("trouble"),
         "sync_trouble": sync_trouble(home),
     }
+    return {**found, "problems": [problem._asdict() for problem in problems(found, chooser)]}
 
 
 def _backend(chooser: Chooser, phase: str) -> Json:
