@@ -41,6 +41,11 @@ _TAKES_A_SPACE = (
 )
 _AFTER_A_VALUE = r"&[\w.-]+=|;[\w ]+=|;[A-Z][a-z]+$|</|\\n|(?<=[!-~])[\u3040-\ud7af]"
 _ENDS_A_CLAUSE = r"[.,;})，。]|です|입니다|[ \t]{0,32}(?:[\n#|(]|\Z)| (?:btw|now|yesterday|today|for now)\b"
+_DOTTED_PASSWORD = r"[A-Z][a-z]+(?:\.[A-Za-z]+)+\d+!?"  # In quotes, it is no attribute.
+_BYTES = (
+    r"[^\n=]{0,24}=[^\n{\[]{0,24}(?:\[\d{0,3}\]\w{0,8} ?)?[{\[]\s{0,16}((?:0x[0-9a-fA-F]{2},\s{0,16}){15,255}0x\w\w)"
+)
+_IN_FOURS = r"(?i:[^\n]{0,32}? )((?:[a-z]{4} ){3}[a-z]{4})(?![^\s.,])"  # As providers show an app password.
 _JOINED = f"(?:{_SIGNS}|{_VERBS}){_VALUE}"
 _SPACED = f"(?:{_SIGNS}|(?P<space> {{1,32}})){_VALUE}"
 
@@ -54,6 +59,8 @@ class Given(NamedTuple):
 
 def joined_to(text: str, name: Name) -> Span | None:
     """The secret that a sign, a verb or a flag gives to the name."""
+    if spelt := _spelt_out(text, name):
+        return spelt
     if not (found := compiled(_SPACED if _is_a_flag(text, name) else _JOINED).match(text, name.end)):
         return None
     (start, end), quoted = inside_quotes(found, "value")
@@ -68,6 +75,15 @@ def joined_to(text: str, name: Name) -> Span | None:
     between_strings = quoted and value != value.strip()  # As in `"Password: " + x + "\n"`.
     if value and not between_strings and _is_secret(name, Given(value, joiner, quoted, found)):
         return start, start + len(value)
+    return None
+
+
+def _spelt_out(text: str, name: Name) -> Span | None:
+    if text.find("0x", name.end, name.end + 80) >= 0 and (found := compiled(_BYTES).match(text, name.end)):
+        return found.span(1)
+    if text[max(name.start - 4, 0) : name.end].lower().endswith("app password"):
+        found = compiled(_IN_FOURS).match(text, name.end)
+        return found.span(1) if found and STOP_WORDS.isdisjoint(found[1].split()) else None
     return None
 
 
@@ -102,7 +118,8 @@ def _is_secret(name: Name, given: Given) -> bool:
     value = given.value
     if values.stands_for_one(value):
         is_named = name.tells == Tells.PASSWORD or (name.tells == Tells.TOKEN and given.quoted)
-        return is_named and (given.quoted or name.text.isupper()) and values.is_generated(value)
+        is_chosen = values.is_generated(value) or (given.quoted and is_all(_DOTTED_PASSWORD, value))
+        return is_named and (given.quoted or name.text.isupper()) and is_chosen
     if values.is_token(value):
         return not name.is_id_for(value)
     if name.tells == Tells.PIN:

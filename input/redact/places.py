@@ -100,7 +100,8 @@ _PLACES: tuple[tuple[tuple[str, ...], str, Callable[[str], bool]], ...] = (
     (("identified ",), rf"identified (?:with \w+ )?by {_LITERAL}", _anything),
     (("securestring",), rf"securestring (?:-string )?{_LITERAL}", _anything),
     (("login(", "auth(", "auth=(", "credential(", "credentials("), rf"\w+=?\({_FIRST}, ?{_LITERAL}", _anything),
-    (("connect",), rf"connect(?:ion)?\((?:[^\n,()]{{1,120}}, ?){{2}}{_LITERAL}", _anything),
+    (("connect", "mysqli("), rf"(?:connect(?:ion)?|mysqli)\((?:[^\n,()]{{1,120}}, ?){{2}}{_LITERAL}", _anything),
+    (("store.load(", "store.getkey("), rf"[\w.]+\({_FIRST}, ?{_LITERAL}", _anything),
     (
         ("sign(", "verify(", "encode(", "decode(", "hmac("),
         rf"\w+\([^\n()]{{1,80}}?, ?{_LITERAL}",
@@ -148,8 +149,10 @@ def spans(text: str, lowered: str, hints: set[str]) -> Iterator[Span]:
 
 def _value(found: re.Match[str] | None, test: Callable[[str], bool]) -> Iterator[Span]:
     if found:
-        (start, end), _ = inside_quotes(found, "value")
-        if test(value := found.string[start:end]) and not values.stands_for_one(value):
+        (start, end), quoted = inside_quotes(found, "value")
+        value = found.string[start:end]
+        is_literal = quoted and is_all(r"(?=.*\d)[A-Z]\w*\(\w+\)\w*", value)  # In quotes, it is no call.
+        if test(value) and (is_literal or not values.stands_for_one(value)):
             yield start, end
 
 
@@ -159,7 +162,7 @@ def _columns(text: str) -> Iterator[Span]:
     for line in text.split("\n"):
         if separator and separator in line:
             yield from _cells(text, (start, start + len(line)), separator, telling)
-        else:
+        elif not is_all(r"[-+=]{3,}", line):  # A database client's rule under the headings.
             separator = (
                 "|" if "|" in line else "\t" if "\t" in line else "," if "," in line and ", " not in line else ""
             )

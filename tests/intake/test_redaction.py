@@ -124,6 +124,8 @@ Now pass `parentJobId` to the card.
 Sign up a test user and pass session cookies.
 mkdir -p build2024/out && docker run -u 1000 -p 8080:80 app
 fields = ["password", "username"]
+password: "form.labels.password2"
+The app password page does not load when they open this view.
 password = getPassword("primary")
 The md5 is {SHA[:32]}.
 {SHA[:32]}  release.tar.gz
@@ -151,6 +153,11 @@ class Patterns(unittest.TestCase):
             ("password={0}, so try {0}", "Tiger123"),
         ]
         cases += [("passphrase: {}", "amber window fiddle lagoon"), ("The PIN is {}.", "730914"), ("api key {}", SHA)]
+        cases += [('connect(password="{}")', "Otter.Lake7"), ('sqlcmd -U sa -P "{}"', "Gr8(Heron)")]
+        cases += [(text, "Tiger123") for text in ("new mysqli('h', 'u', '{}')", 'trustStore.load(file, "{}")')]
+        cases += [("id | password\n---+---------\n 1 | {}", "Tiger123"), ("Enter {}", "7KQ2M-X9TB4-R3WZ8-H6NC1-P5DV0")]
+        cases += [("The app password for mail: {}", "qzvt bnrk wxhd plmc")]
+        cases += [("secret_key = [{}]", ", ".join(f"0x{number * 13:02x}" for number in range(16)))]
         for template, secret in cases:
             with self.subTest(template):
                 cleaned = redact(template.format(secret))
