@@ -31,6 +31,11 @@ _CLARIFY = "The user wants to clarify these questions."  # A form that was left,
 _ANSWER = re.compile(r"^ *(?:Answer|User notes): (.*)", re.MULTILINE)
 _BUTTON = re.compile(r"^Implement the plan as specified, it is attached for your reference\.", re.MULTILINE)
 _EXPANSION = re.compile(r"Base directory for this skill:|---\n(?:[\w-]+:.*\n){0,9}(?:allowed-tools|argument-hint):")
+# A command's file, which some clients send in place of the command: a titled page that speaks of the user, or of its own use.
+_PAGE = re.compile(r"# \S.*\n(?:(?!## ).*\n)*## (?:.*\n)(?:(?!## ).*\n)*## ")
+_OF_ITS_USE = re.compile(
+    r"(?im)\b(?:ask|tell|inform|wait for|prompt) (?:the )?user\b|^## when (?:invoked|to use)\b|\$ARGUMENTS"
+)
 _ARGUMENTS = re.compile(r"^ARGUMENTS: ", re.MULTILINE)
 _PLAN = re.compile(
     r"(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)\s*"
@@ -50,6 +55,8 @@ def notices(text: str) -> list[Span]:
     if _EXPANSION.match(text):
         arguments = _ARGUMENTS.search(text)
         return [Span(0, arguments.end() if arguments else len(text))]
+    if _PAGE.match(text) and _OF_ITS_USE.search(text):
+        return [Span(0, len(text), "pasted")]
     if button := _BUTTON.search(text):
         return [Span(0 if text.count("\n", 0, button.start()) <= 2 else button.start(), len(text))]
     return [Span(0, start, "pasted")] if (start := request_in(text)) else []

@@ -1,6 +1,7 @@
 import itertools
 import shutil
 
+from core import clock
 from support.model import atom
 from support.sandbox import InProcess, Sandbox
 
@@ -51,6 +52,8 @@ class Rules(InProcess):
             "Always do it like the above.",
             "Never use them in handlers.",
             "I prefer option B.",
+            "Run the linter after each phase.",
+            "Always squash merges (Recommended)",
             "I never asked for a rewrite.",
             "Don't touch the parser.",
             "Use slugs not random hex strings.",
@@ -72,8 +75,8 @@ class Rules(InProcess):
 
     def test_it_neither_replaces_nor_comes_before_what_the_user_wrote(self):
         self.mem("remember", "The proxy listens on port 7000.", "--cwd", self.project)
-        for day in "123":
-            self.transcript().on(f"2999-01-0{day}").user("The proxy listens on port 7100.")
+        for _ in range(3):
+            self.transcript().on(clock.now()[:19]).user("The proxy listens on port 7100.")
         self.backfill()
         self.assertEqual(len(self.facts("disputed")), 2)
         self.assertRegex(self.mem("inject", "--cwd", self.project).stdout, "(?s)port 7000.*port 7100")

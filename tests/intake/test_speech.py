@@ -51,6 +51,11 @@ class Envelopes(Speech):
         )
         self.assertEqual(self.typed(*prompts), [[prompt] for prompt in prompts])
 
+    def test_a_commands_file_is_pasted_and_a_persons_own_page_is_theirs(self):
+        page = f"# Ship\n\nShips a change.\n\n## Steps\n\n{ORDER}\n\n## Afterwards\n\n"
+        own = f"# How I work\n\n## Files\n\n{OWN}\n\n## Tests\n\nAlways run them."
+        self.assertEqual(self.typed(page + "Ask the user which remote.", own), [[], [own]])
+
     def test_notices_relays_and_timers_are_nobodys_words(self):
         prompts = (
             f"<heartbeat>\n<automation_id>a</automation_id>\n<instructions>{ORDER}</instructions>\n</heartbeat>",

@@ -29,7 +29,9 @@ _PASSING = Form(
 )
 # A standing order means any such thing, and another sentence the one in hand.
 _WORK_IN_HAND = Form(
-    r"^(?!always |never |whenever ).*\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w{3,}s\b)"
+    r"^(?!always |never |whenever ).*\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w{3,}s\b)",
+    r"^(?!always |never |whenever ).*\b(?:each|every|all|between) (?:phase|step|wave|stage)s?\b",
+    r"\(recommended\)",  # The agent's own wording of an option in a form.
 )
 # A statement that goes on in one of these ways is a step in an argument, or reports a fault.
 _ARGUES = Form(
