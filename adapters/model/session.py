@@ -1,5 +1,7 @@
 """The agent that is running the command answers: tasks go out as files, and a rerun picks up the answers."""
 
+from pathlib import Path
+
 from adapters.model import LARGE_INPUT, Reply, Task
 from core.errors import Waiting
 from core.files import dumps, read_text, write_atomic
@@ -17,7 +19,7 @@ class SessionModel:
 
     def ask(self, task: Task) -> Reply:
         question = self._folder / f"{task.phase}-{task.hash}.md"
-        answer = question.with_suffix(".answer.json")
+        answer = answer_file(question)
         if answer.exists():
             return Reply(read_text(answer))
         write_atomic(
@@ -27,6 +29,15 @@ class SessionModel:
             f"Write the answer, and nothing else, to the file {answer.name} beside this one.\n",
         )
         raise Waiting(str(question))
+
+
+def answer_file(question: Path) -> Path:
+    return question.with_suffix(".answer.json")
+
+
+def question_in(text: str) -> str:
+    """A task file without its last line, which says where to write. It then ends with the schema."""
+    return text.rstrip().rpartition("\n")[0].rstrip()
 
 
 def connect(home: Home, model: str | None) -> SessionModel:

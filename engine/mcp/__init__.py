@@ -1,1 +1,1 @@
-"""The MCP server: JSON-RPC on stdio, and six tools."""
+"""The MCP server: JSON-RPC on stdio, with tools and prompts."""

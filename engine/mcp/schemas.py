@@ -12,8 +12,8 @@ _SINCE = {"type": "string", "description": "2026-03-14, 2026-03 or 7d"}
 
 
 def _tool(name: str, description: str, required: str = "", writes: bool = False, **optional: Json) -> Json:
-    properties = {required: {"type": "string"}, **optional} if required else optional
-    schema = {"type": "object", "properties": properties, **({"required": [required]} if required else {})}
+    properties = {**{name: {"type": "string"} for name in required.split()}, **optional}
+    schema = {"type": "object", "properties": properties, **({"required": required.split()} if required else {})}
     hints = {"readOnlyHint": False, "destructiveHint": False} if writes else {"readOnlyHint": True}
     return {"name": name, "description": description, "inputSchema": schema, "annotations": hints}
 
@@ -51,6 +51,14 @@ TOOLS = [
         scope={"type": "string", "enum": ["project", "user"], "description": "user: in every project, if they say so"},
     ),
     _tool("retire", "End a fact or rule, by id, that the user says to forget or that no longer holds.", "id", True),
+    _tool(
+        "read_task",
+        "Only if the user asks to refresh memory: the next task for you to answer, or a further part of one.",
+        writes=True,
+        id={"type": "string"},
+        part={"type": "integer"},
+    ),
+    _tool("answer_task", "Hand in a task's answer, as JSON text, and get the next task.", "id answer", True),
 ]
 
 _TYPES = {"string": str, "integer": int, "boolean": bool}

@@ -15,6 +15,7 @@ from core.notes.note import scope_of_path
 from core.packages import package_at
 from core.projects import Projects
 from core.text import clean, count, shorten
+from engine.mcp import tasks
 from engine.mcp.writing import write
 from engine.recall.brief import brief, hit_line
 from engine.recall.search import places, reading, wording
@@ -89,6 +90,12 @@ class Tools:
 
     def retire(self, id: str) -> str:
         return write(self._home, self._folder, self.client, "", None, id, "")
+
+    def read_task(self, id: str = "", part: int = 1) -> str:
+        return tasks.read_task(self._home, id, part)
+
+    def answer_task(self, id: str, answer: str) -> str:
+        return tasks.answer_task(self._home, id, answer)
 
     def _scope(self) -> str:
         return places.scope_at(self._home, self._folder)

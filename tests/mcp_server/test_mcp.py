@@ -2,12 +2,9 @@ import json
 from unittest import mock
 
 from support.asking import Asking
+from support.mcp import meta, request
 
 PORT = "The staging database listens on port 5432."
-
-
-def request(method, number=1, **params):
-    return json.dumps({"jsonrpc": "2.0", "id": number, "method": method, "params": params})
 
 
 class Serving(Asking):
@@ -22,27 +19,44 @@ class Serving(Asking):
         self.assertEqual(result["isError"], fails, result)
         return result["content"][0]["text"]
 
-    def test_discover_is_refused_so_that_clients_fall_back_to_initialize(self):
-        discover, old, unknown, listed = self.replies(
-            request("server/discover", "probe"),
+    def test_a_client_of_an_older_revision_shakes_hands(self):
+        old, unknown, listed = self.replies(
             request("initialize", protocolVersion="2025-06-18"),
             '{"jsonrpc": "2.0", "method": "notifications/initialized"}',
             request("initialize", protocolVersion=["2031"]),
             request("tools/list"),
         )
-        self.assertEqual((discover["id"], discover["error"]["code"]), ("probe", -32601))
         self.assertEqual([reply["result"]["protocolVersion"] for reply in (old, unknown)], ["2025-06-18", "2025-11-25"])
-        self.assertEqual(len(listed["result"]["tools"]), 7)
-        self.assertLess(len(json.dumps(listed["result"]["tools"])), 4000)
+        self.assertEqual(list(listed["result"]), ["tools"])
+        self.assertLess(len(json.dumps(listed["result"]["tools"])), 5000)
+
+    def test_in_the_newest_revision_each_request_stands_alone(self):
+        def remember(text, **client):
+            return request("tools/call", name="remember", arguments={"text": text}, _meta=meta(**client))
+
+        *lists, named, _ = self.replies(
+            *(request(method, _meta=meta()) for method in ("server/discover", "tools/list", "prompts/list")),
+            remember(PORT, clientInfo={"name": "First"}),
+            remember("The nightly job needs 2 GB of memory."),
+        )
+        self.assertEqual(lists[0]["result"]["supportedVersions"][:2], ["2026-07-28", "2025-11-25"])
+        self.assertEqual({(r["result"]["ttlMs"], r["result"]["cacheScope"]) for r in lists}, {(0, "private")})
+        self.assertEqual({reply["result"]["resultType"] for reply in (*lists, named)}, {"complete"})
+        self.assertEqual({fact["receipts"][0]["session"] for fact in self.facts()}, {"first:mcp", "agent:mcp"})
+
+    def test_a_revision_that_it_does_not_speak_is_told_which_it_does(self):
+        [error] = [reply["error"] for reply in self.replies(request("tools/list", _meta=meta("2031-01-01")))]
+        self.assertEqual((error["code"], error["data"]["requested"]), (-32022, "2031-01-01"))
+        self.assertIn("2026-07-28", error["data"]["supported"])
 
     def test_the_server_that_opencode_starts_sends_the_memory_with_its_instructions(self):
         self.configure(background={"enabled": False})
         self.said(PORT)
-        hello = request("initialize") + "\n"
-        with mock.patch("signal.signal"):
-            served = self.mem("integrations", "serve", "opencode", stdin=hello).stdout
-        self.assertIn(PORT, json.loads(served)["result"]["instructions"])
-        self.assertNotIn(PORT, self.replies(hello)[0]["result"]["instructions"])
+        for hello in (request("initialize"), request("server/discover", _meta=meta())):
+            with mock.patch("signal.signal"):
+                served = self.mem("integrations", "serve", "opencode", stdin=hello + "\n").stdout
+            self.assertIn(PORT, json.loads(served)["result"]["instructions"])
+            self.assertNotIn(PORT, self.replies(hello)[0]["result"]["instructions"])
 
     def test_malformed_messages_get_errors_and_the_server_lives_on(self):
         cases = {
@@ -56,6 +70,11 @@ class Serving(Asking):
             '{"jsonrpc": "2.0", "id": 1, "method": 5}': -32600,
             '{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": [1]}': -32602,
             request("tools/call", name="call"): -32602,
+            request("prompts/get", name=["refresh"]): -32602,
+            request("server/discover"): -32602,
+            request("tools/list", _meta=meta(clientCapabilities=None)): -32602,
+            request("tools/list", _meta=meta(["2026-07-28"])): -32602,
+            request("ping", _meta=meta()): -32601,
             request("\ud800"): -32601,
         }
         *errors, batch, alive = self.replies(*cases, "", f"[{request('ping')}, 3]", request("ping", 9))

@@ -2,11 +2,14 @@
 
 import asyncio
 import importlib.util
+import re
 import sys
 import unittest
 
+from engine.mcp.schemas import TOOLS
 from support import REPO
 from support.clients import RealClaude
+from support.mcp import answer_to
 from support.sandbox import Sandbox
 from support.vendor_api import ToolCall
 
@@ -27,24 +30,48 @@ def calls_on(test):
 
 @unittest.skipUnless(importlib.util.find_spec("mcp"), "the MCP SDK is not installed: pip install mcp")
 class OfficialSdk(Sandbox):
-    def test_it_lists_and_calls_every_tool(self):
+    def test_the_newest_revision(self):
+        self.converse("auto", "2026-07-28")
+
+    def test_a_revision_with_a_handshake(self):
+        self.converse("legacy", "2025-11-25")
+
+    def converse(self, mode, revision):
         from mcp import Client, StdioServerParameters
 
-        calls = calls_on(self)
         server = StdioServerParameters(
             command=sys.executable, args=[str(REPO / "mem.py"), "mcp"], env=self.env, cwd=self.project
         )
 
-        async def converse():
-            async with Client(server) as client:
-                listed = await client.list_tools()
-                return listed.tools, [await client.call_tool(name, arguments) for name, arguments, _ in calls]
+        async def talk():
+            async with Client(server, mode=mode) as client:
+                self.assertEqual(client.protocol_version, revision)
+                await self.call_every_tool(client)
+                await self.refresh(client)
 
-        tools, results = asyncio.run(asyncio.wait_for(converse(), 120))
-        self.assertEqual([tool.name for tool in tools], [name for name, _, _ in calls])
-        for (_, _, wanted), result in zip(calls, results, strict=True):
+        asyncio.run(asyncio.wait_for(talk(), 120))
+
+    async def call_every_tool(self, client):
+        calls = calls_on(self)
+        listed = {tool.name for tool in (await client.list_tools()).tools}
+        self.assertEqual(listed, {tool["name"] for tool in TOOLS})
+        for name, arguments, wanted in calls:
+            result = await client.call_tool(name, arguments)
             self.assertFalse(result.is_error)
             self.assertIn(wanted, result.content[0].text)
+        stored = next(fact for fact in self.facts() if fact["by"] == "agent")
+        self.assertIn("retired", (await client.call_tool("retire", {"id": stored["id"]})).content[0].text)
+
+    async def refresh(self, client):
+        self.mem("capture")
+        self.transcript().user("Releases are cut on Tuesdays.")
+        self.assertEqual([prompt.name for prompt in (await client.list_prompts()).prompts], ["handoff", "refresh"])
+        self.assertIn("read_task", (await client.get_prompt("refresh")).messages[0].content.text)
+        shown = (await client.call_tool("read_task")).content[0].text
+        while task := re.match(r"Task (\S+),", shown):
+            answer = {"id": task[1], "answer": answer_to(task[1], shown)}
+            shown = (await client.call_tool("answer_task", answer)).content[0].text
+        self.assertIn("Releases are cut on Tuesdays.", self.texts())
 
 
 class ClaudeCode(RealClaude):
