@@ -164,7 +164,7 @@ def passages_on(command):
 class Commands(InProcess):
     def test_every_command_has_help_and_each_flag_is_documented_under_it(self):
         reference = (REPO / "docs/commands.md").read_text("utf-8")
-        overview = self.mem("--help").stdout
+        overview = self.mem("--help", "--all").stdout
         for name, summary in COMMANDS.items():
             with self.subTest(name):
                 self.assertIn(summary, overview)

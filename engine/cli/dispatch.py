@@ -9,7 +9,7 @@ from types import ModuleType
 from core import __version__
 from core.errors import MemError, UsageError
 from core.home import Home
-from engine.cli.commands import COMMANDS, GROUPS
+from engine.cli.commands import COMMANDS, FIRST_GROUPS, GROUPS
 from engine.cli.output import complain
 from engine.store.clone.settling import settled_home
 
@@ -51,9 +51,12 @@ def _run(argv: list[str]) -> int:
         top = _top_parser()
         given = top.parse_args(argv)
         home, words = given.home, given.words
-        if not words or words == ["help"]:
+        if given.help or not words or words in (["help"], ["help", "--all"]):
+            top.epilog = _command_list(given.all or "--all" in words)
             top.print_help()
-            return 0 if words else UsageError.exit_code
+            return 0 if words or given.help or given.all else UsageError.exit_code
+        if given.all:
+            top.error("--all goes with --help, or after a command")
     name, *rest = [words[1], "--help"] if words[0] == "help" else words
     if name not in COMMANDS:
         raise UsageError(_unknown(name))
@@ -89,9 +92,11 @@ def _top_parser() -> argparse.ArgumentParser:
         prog="mem",
         usage="mem [--home DIR] COMMAND ...",
         description="Compiles your agents' history into notes that you own, every fact with its receipt.",
-        epilog=_command_list(),
         formatter_class=_formatter,
+        add_help=False,
     )
+    top.add_argument("-h", "--help", action="store_true", help="show this help")
+    top.add_argument("--all", action="store_true", help="with --help, list every command")
     top.add_argument("--home", metavar="DIR", help="the memory home")
     top.add_argument("--version", action="version", version=f"memory-agent {__version__}")
     top.add_argument("words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
@@ -104,16 +109,18 @@ def _formatter(prog: str) -> argparse.HelpFormatter:
     return argparse.RawDescriptionHelpFormatter(prog, width=min(width, 120) - 2)
 
 
-def _command_list() -> str:
+def _command_list(everything: bool) -> str:
     groups = (
         "\n".join([f"{title}:", *(f"  {name:<13} {summary}" for name, summary in commands.items())])
         for title, commands in GROUPS.items()
+        if everything or title in FIRST_GROUPS
     )
-    return "\n\n".join([*groups, "`mem COMMAND --help` lists a command's options."])
+    rest = "" if everything else " `mem --help --all` lists the other commands."
+    return "\n\n".join([*groups, f"`mem COMMAND --help` lists a command's options.{rest}"])
 
 
 def _unknown(name: str) -> str:
     import difflib
 
     near = difflib.get_close_matches(name, COMMANDS, 1)
-    return f"There is no command {name}. " + (f"Did you mean {near[0]}?" if near else "`mem --help` lists them.")
+    return f"There is no command {name}. " + (f"Did you mean {near[0]}?" if near else "`mem --help --all` lists them.")

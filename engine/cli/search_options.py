@@ -6,11 +6,12 @@ from core.home import Home
 from core.packages import package_at
 from engine.recall.search import places
 from engine.recall.search.corpus import Filters
+from engine.recall.search.dates import time_bound
 from engine.recall.search.index import Index
 
 
 def filters_for(home: Home, args: Namespace, index: Index) -> Filters:
-    since, until = places.time_bound(args.since), places.time_bound(args.until, end=True)
+    since, until = time_bound(args.since), time_bound(args.until, end=True)
     scopes = None if args.all else places.scopes_for(home, index, args.project, args.cwd)
     package = "" if args.all or args.project else package_at(places.absolute(args.cwd or "."))
     return Filters(scopes, agent=args.agent, since=since, until=until, package=package)
@@ -22,7 +23,7 @@ def place_arguments(parser: ArgumentParser) -> None:
     where.add_argument("--project", metavar="NAME", help="only this project; also `user` or `general`")
     where.add_argument("--all", action="store_true", help="every project")
     parser.add_argument("--agent", metavar="NAME", help="only what was said with this agent, such as codex")
-    parser.add_argument("--since", metavar="DATE", help="2026-03-14, 2026-03, or an age such as 7d")
+    parser.add_argument("--since", metavar="DATE", help="2026-03-14, 2026-03, yesterday, tuesday, or an age: 3d")
     parser.add_argument("--until", metavar="DATE", help="up to and including this date")
 
 

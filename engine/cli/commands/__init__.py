@@ -4,26 +4,29 @@ A module has `run(home, args) -> int`, and `arguments(parser)` if the command ta
 """
 
 GROUPS: dict[str, dict[str, str]] = {
-    "Everyday": {
-        "search": "find facts and past conversations",
-        "context": "a short brief of what bears on a task",
-        "remember": "store a fact in your own words",
-        "forget": "erase a fact, a session or some text, for good",
-        "view": "open your memory in a browser",
+    "Getting started": {
+        "backfill": "compile your history into notes",
+        "setup": "choose the history, the model and background updates",
         "status": "what is stored, what is queued and which model is used",
     },
-    "Getting started": {
+    "Every day": {
+        "search": "find facts and past conversations",
+        "show": "the notes, your rules, or what is known about you or a file",
+        "why": "who said a fact and when, and what it replaced",
+        "view": "open your memory in a browser",
+        "remember": "store a fact in your own words",
+        "forget": "erase a fact, a session or some text, for good",
+        "undo": "take back a run",
+    },
+    "Setting up": {
         "demo": "compile a small sample history, with no model",
-        "setup": "choose the history, the model and background updates",
-        "backfill": "compile old history into a staged run",
         "adopt": "promote staged runs into the notes",
         "install": "add or remove the hooks, commands and schedule",
         "integrations": "hand memory to other agents",
         "doctor": "check each link, and print the fix",
     },
     "Looking closer": {
-        "show": "a note without its quotes",
-        "why": "a fact's receipts, and what it replaced",
+        "context": "a short brief of what bears on a task",
         "sessions": "the stored sessions",
         "projects": "list projects, and join or split them",
         "inject": "what a new session in a folder receives",
@@ -36,7 +39,6 @@ GROUPS: dict[str, dict[str, str]] = {
         "guard": "refuse the commands or edits that break a rule",
         "resolve": "settle a disputed pair",
         "review": "accept or reject staged runs and disputes",
-        "undo": "take back a run",
         "tidy": "propose joining near-twins and retiring outdated facts",
     },
     "Travelling": {
@@ -59,4 +61,5 @@ GROUPS: dict[str, dict[str, str]] = {
         "mcp": "serve memory to agents over MCP on stdio",
     },
 }
+FIRST_GROUPS = ("Getting started", "Every day")  # All that `--help` lists without `--all`.
 COMMANDS = {name: entry for group in GROUPS.values() for name, entry in group.items()}

@@ -1,17 +1,14 @@
-"""Turns a folder or a project's name into the scopes to look in, and words such as `7d` into times."""
+"""Turns a folder or a project's name into the scopes to look in."""
 
 import os
-import re
 from collections.abc import Mapping
-from datetime import datetime, timedelta, timezone
 
-from core.errors import MemError, UsageError
+from core.errors import MemError
 from core.home import Home
 from core.projects import GENERAL, USER, Projects, is_folder, project_name, scope_of
 from core.repository import find_repository
+from engine.recall.search.dates import time_bound as time_bound
 from engine.recall.search.index import Index
-
-_UNITS = {"h": 1 / 24, "d": 1, "w": 7, "m": 30, "y": 365}
 
 
 def absolute(folder: str) -> str:
@@ -53,17 +50,6 @@ def named_scope(name: str, known: Mapping[str, str | None]) -> str:
         raise MemError(f"{name} could be {' or '.join(projects[scope] for scope in found)}. Give more of its name.")
     names = sorted({project_name(project) for project in projects.values()})
     raise MemError(f"There is no project {name}. Known: {', '.join(names[:30]) or 'none yet'}.")
-
-
-def time_bound(text: str | None, end: bool = False) -> str | None:
-    """A year, month or day, or an age such as `3w`. With `end`, a bound that sorts after all of that period."""
-    if text is None:
-        return None
-    if age := re.fullmatch(r"(\d{1,3})([hdwmy])", text):
-        return (datetime.now(timezone.utc) - timedelta(days=int(age[1]) * _UNITS[age[2]])).isoformat()[:19]
-    if re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01])(T\d\d:\d\d(:\d\d)?Z?)?)?)?", text):
-        return text.removesuffix("Z") + "~" * end
-    raise UsageError(f"{text} is not a date. Write 2026-03-14, 2026-03, 2026, or an age such as 12h, 7d, 3w or 6m.")
 
 
 def scopes_for(home: Home, index: Index, project: str | None, cwd: str | None) -> tuple[str, ...] | None:

@@ -1,0 +1,1 @@
+"""Answers to ordinary questions about memory, as records and as lines of text."""
