@@ -35,6 +35,7 @@ HOOK_MODULES = {
     "core", "core.hook_events", "core.locate", "engine", "engine.cli", "engine.cli.main", "engine.cli.hook",
     "engine.cli.hook_payload", "core.hook_files",
     "engine.recall", "engine.recall.hooks", "engine.recall.hooks.prebuilt", "engine.recall.hooks.wire",
+    "engine.recall.hooks.start", "engine.recall.hooks.session",
 }  # fmt: skip
 
 

@@ -6,7 +6,9 @@ import sys
 from core import hook_files, locate
 from core.hook_events import ALLOW, BEFORE_TOOL, END, EVENTS, START, Call
 from engine.cli.hook_payload import Payload, client_of, parse
-from engine.recall.hooks import prebuilt, wire
+from engine.recall.hooks import wire
+
+_NO_START_AFTER_COMPACTION = ("copilot-cli", "cursor")
 
 
 def respond(named_home: str | None, agent: str, event: str) -> int:
@@ -46,15 +48,13 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
         from engine.store.clone.settling import take_new_settings
 
         take_new_settings(root, origin)
-    return _start(root, origin, client, call) if kind == START else _end(root, origin, event, call, payload)
+    return _start(root, origin, client, call) if kind == START else _end(root, origin, client, event, call, payload)
 
 
 def _start(root: str, origin: str, client: str, call: Call) -> str:
-    output = prebuilt.read(root, origin, call.agent, call.cwd)
-    if output is None:
-        from engine.recall.hooks.rebuild import session_started
+    from engine.recall.hooks.start import started
 
-        output = session_started(root, origin, call.agent, call.cwd)
+    output = started(root, origin, call)
     if output and client == call.agent and hook_files.has_only_old_hooks(client) and _is_news(root, client):
         from engine.cli.hook_upgrade import with_advice
 
@@ -62,10 +62,13 @@ def _start(root: str, origin: str, client: str, call: Call) -> str:
     return output
 
 
-def _end(root: str, origin: str, event: str, call: Call, payload: Payload) -> str:
+def _end(root: str, origin: str, client: str, event: str, call: Call, payload: Payload) -> str:
     from engine.cycle.session_end import session_ended
     from engine.guards import reminders
+    from engine.recall.hooks.session import Session
 
+    if event == "pre-compact" and (call.subagent or client in _NO_START_AFTER_COMPACTION):
+        Session(root, call.session, call.subagent).compacted()
     if event == "session-end":
         reminders.clear(root, call.session)
     session_ended(root, origin, call.agent, call.cwd, wire.text_at(payload, "transcript_path"))

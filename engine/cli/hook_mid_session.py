@@ -1,6 +1,6 @@
 """The hooks between a session's start and its end: guards before a tool, and recall for all else."""
 
-from core.hook_events import BEFORE_TOOL, Call
+from core.hook_events import BEFORE_TOOL, DELEGATE, SUBAGENT, Call
 from engine.cli import hook_output
 
 _USERS_CHOICE = "Only the user turns one of memory-agent's guards on or off."
@@ -10,7 +10,13 @@ _CAN_ASK = ("claude-code", "copilot-cli")  # Codex and Cursor would run the tool
 def answer(root: str, origin: str, client: str, event: str, call: Call) -> str:
     if call.event == BEFORE_TOOL:
         return _guarded(root, origin, client, call)
-    return ""
+    from engine.recall.hooks.moment import told
+
+    if call.event == DELEGATE and call.agent == "gemini-cli":
+        call.event = SUBAGENT
+        text = told(root, origin, call)
+        return hook_output.new_task(f"{call.text}\n\n{text}") if text else ""
+    return hook_output.context(call.agent, event, told(root, origin, call))
 
 
 def _guarded(root: str, origin: str, client: str, call: Call) -> str:

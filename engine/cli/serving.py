@@ -10,22 +10,22 @@ from collections.abc import Callable
 
 from adapters.agent import opencode
 from core.home import Home
+from core.hook_events import START, Call
 from engine.cycle.session_end import session_ended
 from engine.mcp.server import Server
 from engine.mcp.tools import Tools
-from engine.recall.hooks import prebuilt
-from engine.recall.hooks.rebuild import session_started
+from engine.recall.hooks.start import started
 
 
 def serve_in_place_of_hooks(home: Home, agent: str) -> int:
     """The project's memory goes out with the server's instructions, and the client's exit starts a cycle."""
     cwd = os.getcwd()
-    session = str(home.root), home.origin, agent, cwd
+    where = str(home.root), home.origin
 
     def memory(hello: str) -> str:
         """Unless our plugin for this version of opencode brings it."""
         version = 2 if re.search(r'"version": ?"2\.', hello) else 1
-        return "" if opencode.plugin_file(version).exists() else prebuilt.read(*session) or session_started(*session)
+        return "" if opencode.plugin_file(version).exists() else started(*where, Call(agent, START, cwd))
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
@@ -33,7 +33,7 @@ def serve_in_place_of_hooks(home: Home, agent: str) -> int:
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         with contextlib.suppress(OSError):
-            session_ended(*session, "")
+            session_ended(*where, agent, cwd, "")
     return 0
 
 

@@ -11,7 +11,7 @@ from engine.connect.integrations.blocks import refresh_files
 from engine.cycle.upgrade import skip_if_new
 from engine.guards.records import drop_forgotten
 from engine.progress import Progress
-from engine.recall.hooks.rebuild import marked_busy, prebuild
+from engine.recall.hooks.rebuild import prebuild
 from engine.store.bugs import setting_aside
 from engine.store.opening import open_workspace
 from engine.store.workspace import Workspace
@@ -31,11 +31,10 @@ def publish(home: Home, progress: Progress) -> None:
 @contextlib.contextmanager
 def publishing(home: Home, progress: Progress) -> Iterator[None]:
     """Wraps work that takes the lock itself. A failure may come after the notes have changed, so it publishes too."""
-    with marked_busy(home):
-        try:
-            yield
-        finally:
-            publish(home, progress)
+    try:
+        yield
+    finally:
+        publish(home, progress)
 
 
 @contextlib.contextmanager

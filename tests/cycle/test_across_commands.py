@@ -9,9 +9,10 @@ import unittest
 from unittest import mock
 
 from core.home import Home
+from core.hook_events import START, Call
 from core.locate import find_home
 from core.lock import locked
-from engine.recall.hooks import prebuilt
+from engine.recall.hooks.start import started
 from support.fake_claude import Hooked
 from support.faults import KILL, run_with_fault
 from support.machines import GIT
@@ -103,6 +104,6 @@ class WithHooks(Hooked, Sandbox):
             with locked(Home(self.home)), mock.patch.dict(os.environ, self.env, clear=True):
                 told = self.hook("session-start")
                 with mock.patch("os.stat", wraps=os.stat) as stat:
-                    self.assertEqual(prebuilt.read(*find_home(None), "claude-code", str(self.project)), told)
+                    self.assertEqual(started(*find_home(None), Call("claude-code", START, str(self.project))), told)
             looked_at.append(stat.call_count)
         self.assertEqual(looked_at[0], looked_at[1])

@@ -91,8 +91,8 @@ class Bugs(InProcess):
         self.assertIn("Keep the zorblat.", self.texts())
 
     def test_in_one_fact_of_a_session_start(self):
-        self.mem("cycle", "--backend", "rules")
-        with tripping("engine.recall.inject.build.score"):
+        with tripping("engine.recall.cards.building.routine_score"):
+            self.despite_the_bug("cycle", "--backend", "rules")
             self.assertRegex(self.mem("inject").stdout, f"(?s)A bug kept 1 fact.*{GOOD}")
         self.assertEqual([entry["kind"] for entry in self.records("status")[0]["set_aside"]], ["fact"])
         self.assertIn(BAD, self.mem("inject").stdout)

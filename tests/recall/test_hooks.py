@@ -28,7 +28,7 @@ class SessionStart(FakeClaude):
 
     def test_the_model_gets_what_inject_prints_and_the_person_one_line(self):
         context, notice = self.start()
-        self.assertEqual(context, self.mem("inject").stdout)
+        self.assertEqual(context, self.mem("inject", "--full").stdout)  # Recall cannot follow a session with no id.
         self.assertEqual(notice, "Memory: loaded 1 fact for app.")
         self.assertNotIn("8443", self.start(cwd=self.folder("work/other"))[0])
 
@@ -66,7 +66,7 @@ class SessionStart(FakeClaude):
         note.write_text(note.read_text().replace("- The staging server listens on port 8443", "- Staging is on 9443"))
         self.assertIn("Staging is on 9443", self.start()[0])
 
-    def test_a_large_project_is_not_rebuilt_by_a_start_while_a_run_is_changing_it(self):
+    def test_an_edit_to_a_large_project_shows_while_a_run_holds_the_lock(self):
         note = self.note_holding(FACT)
         (note.parent / "long.md").write_text("# Long\n\n" + "Prose. " * 80_000)
         self.start()
@@ -76,7 +76,7 @@ class SessionStart(FakeClaude):
         self.addCleanup(answer.set)
         self.assertTrue(asked.wait(120))
         self.edit(note, "- The staging server", "- The preview server")
-        self.assertEqual(self.imports() & HEAVY, set())
+        self.assertIn("preview server", self.start()[0])
         answer.set()
         self.settle()
         self.assertIn("preview server", self.start()[0])

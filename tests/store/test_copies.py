@@ -5,7 +5,8 @@ import os
 import shutil
 from unittest import mock
 
-from engine.recall.hooks import prebuilt, rebuild
+from core.hook_events import START, Call
+from engine.recall.hooks.start import started
 from support.sandbox import InProcess
 
 PORT, RULE, NEWER = "The API listens on port 7000.", "Never edit generated files.", "The queue is Redis."
@@ -30,9 +31,9 @@ class WithOps(InProcess):
 
     def start(self, cwd=None):
         """What the hook prints: the prebuilt text, if it holds that to be current."""
-        request = str(self.home), "MEM_HOME", "claude-code", str(cwd or self.project)
+        request = str(self.home), "MEM_HOME", Call("claude-code", START, str(cwd or self.project))
         with mock.patch.dict(os.environ, self.env, clear=True):
-            return prebuilt.read(*request) or rebuild.session_started(*request)
+            return started(*request)
 
     def found(self, text, cwd=None):
         hits = self.records("search", text, "--only", "facts", "--cwd", cwd or self.project, code=None)

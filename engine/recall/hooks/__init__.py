@@ -1,1 +1,1 @@
-"""What runs when a session starts or ends. `wire` and `prebuilt` import next to nothing: every start pays for them."""
+"""What hooks run. All but `rebuild` import next to nothing: every start, prompt and tool call pays for them."""

@@ -1,35 +1,41 @@
-"""Builds a session start's output: in the hook when something has changed, and ahead of time after each run."""
+"""Builds what hooks need in a folder: in a hook when something has changed, and ahead of time after each run."""
 
 import contextlib
 import json
 import os
-import re
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from adapters import agent as agents
 from adapters.agent import claude_code
-from core import state_files
+from core import held_back, hook_files, state_files
 from core.agents import AGENTS
 from core.errors import MemError
 from core.evidence import Evidence
-from core.files import Json, read_cache, write_atomic
+from core.files import Json, read_cache
 from core.home import Home, is_enabled, is_missing
+from core.hook_events import Call
 from core.projects import GENERAL, USER, Projects, project_name, scope_of
+from core.repository import find_repository
+from core.set_aside import STEP, SetAside
 from core.text import count, shorten
 from engine import health
-from engine.recall.hooks import prebuilt
-from engine.recall.inject.build import build, render
+from engine.recall.cards import excerpts, upkeep
+from engine.recall.cards.card import STANDING
+from engine.recall.cards.deck import SAID, path_of
+from engine.recall.hooks import prebuilt, session
+from engine.recall.inject.build import compose, render
+from engine.recall.inject.holdings import Holdings
 from engine.recall.inject.layout import Injection
 
 LIFETIME_SECONDS = 30 * 86400
-LARGE_BYTES = 500_000  # Of notes. Past this, building takes long enough to be felt.
 MOST_PREBUILT = 12  # Per run. Other folders are built when a session next starts there.
+MOST_RULES = 40  # More than a subagent's text can hold.
 
 
-def session_started(root: str, origin: str, agent: str, cwd: str) -> str:
+def built_entry(root: str, origin: str, call: Call) -> Json:
     """A failure is put into words for the session, since nobody reads a hook's stderr."""
+    agent, cwd = call.agent, call.cwd
     if agent not in AGENTS:
         raise ValueError(f"the agents are {', '.join(AGENTS)}")
     home = Home(Path(root), origin)
@@ -37,45 +43,38 @@ def session_started(root: str, origin: str, agent: str, cwd: str) -> str:
         if is_missing(home):
             raise MemError(f"Its home, {root}, is missing.")
         if not (home.exists or home.knowledge.is_dir()):
-            return _output(agent, "", f"Memory is empty. To begin: {_how(home, agent, 'setup')}")
+            return {"output": _output(agent, "", f"Memory is empty. To begin: {_how(home, agent, 'setup')}")}
         home.check_format()
         files: list[Path] = getattr(agents.load(agent), "instruction_files", lambda _: [])(cwd)
         request = {
-            "key": prebuilt.key_of(root, origin, agent, cwd),
+            "key": prebuilt.key_of(root, origin, call),
             "command": home.command,
             "instruction_files": [*map(str, files)],
+            "hook_file": hook_files.hook_file(agent),
+            "hooked": bool(call.session) and not hook_files.has_only_old_hooks(agent),
         }
-        return _build(home, request, _latest_sessions(home))
+        session.sweep(root)
+        return upkeep.mending(lambda: _build(home, request, _latest_sessions(home)))
     except Exception as error:
         problem = f"Memory could not be loaded. {shorten(str(error), 400)} For the fix: {home.command} doctor"
-        return _output(agent, f"{problem} Tell the user.", problem)
-
-
-@contextlib.contextmanager
-def marked_busy(home: Home) -> Iterator[None]:
-    """While a run changes the notes, a large project starts on its last text, and does not build it again."""
-    busy = home.root / prebuilt.FOLDER / prebuilt.BUSY
-    with contextlib.suppress(OSError):
-        busy.touch()
-    try:
-        yield
-    finally:
-        with contextlib.suppress(OSError):
-            busy.unlink()
+        return {"output": _output(agent, f"{problem} Tell the user.", problem)}
 
 
 def prebuild(home: Home) -> None:
-    """Build again what has gone stale, for the folders where sessions have started."""
-    entries = {path: read_cache(path) for path in (home.root / prebuilt.FOLDER).glob("*.json")}
-    if not entries:
+    """Build again what has gone stale: the index, and the entries of the folders where sessions have started."""
+    if not home.exists:
         return
-    latest, left = _latest_sessions(home), MOST_PREBUILT
+    session.sweep(str(home.root))
+    with contextlib.suppress(MemError, OSError), SetAside(home).guard(STEP, "recall's index"):
+        excerpts.refresh(home, upkeep.refresh(home))
+    entries = {path: read_cache(path) for path in (home.root / prebuilt.FOLDER).glob("*.json")}
+    latest, left = _latest_sessions(home) if entries else {}, MOST_PREBUILT
     for path, entry in sorted(entries.items(), key=lambda pair: str(pair[1].get("last")), reverse=True):
-        if prebuilt.is_current(entry) and entry.get("last") == latest.get(entry.get("project", ""), ""):
+        if prebuilt.is_current(entry, None) and entry.get("last") == latest.get(entry.get("project", ""), ""):
             continue
         seen, left = prebuilt.signature(str(path)), left - 1
         with contextlib.suppress(Exception):  # The hook meets the same failure, and reports it where it is seen.
-            if left >= 0 and _same_config(entry):
+            if left >= 0 and _same_config(entry) and _same_hooks(entry):
                 _build(_AsTheHookSawIt(home, entry["command"]), entry, latest)
         if prebuilt.signature(str(path)) == seen:
             path.unlink(missing_ok=True)
@@ -98,65 +97,79 @@ def _same_config(entry: Json) -> bool:
     return len(folders) == 1 or not any(folder and Path(folder, "config.json").exists() for folder in folders)
 
 
-def _build(home: Home, request: Json, latest: dict[str, str]) -> str:
+def _same_hooks(entry: Json) -> bool:
+    """Only a hook has the variables that say where its client keeps them."""
+    return not entry["hook_file"] or bool(
+        entry["watched"][entry["hook_file"]] == prebuilt.signature(entry["hook_file"])
+    )
+
+
+def _build(home: Home, request: Json, latest: dict[str, str]) -> Json:
     agent, cwd = request["key"][:2]
     project = Projects(home).resolve(cwd)
-    sources, notes = _sources(home, request, project)
-    watched = {str(path): prebuilt.signature(str(path)) for path in [*sources, *notes]}
-    output, injection = "", None
+    watched = {str(path): prebuilt.signature(str(path)) for path in _sources(home, request, project)}
+    made: Json = {"output": "", "recalls": False}
     if is_enabled(home, agent) and not Projects(home).excludes(cwd):
-        injection = build(home, cwd, [*map(Path, request["instruction_files"])])
-        output = _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection))
-    strays = (str(home.knowledge / path) for path in (injection.read if injection else ()))
-    watched.update({path: prebuilt.signature(path) for path in strays if path not in watched})
-    if injection and len(watched) > prebuilt.WATCHED_AT_START:
-        watched = {**{str(path): "" for path in [*sources, *_quoted(notes, injection)]}, **watched}
+        with Holdings(home, cwd, [*map(Path, request["instruction_files"])], hurried=True) as holdings:
+            made = _contents(holdings, request)
+            watched |= _notes(holdings, made["shown"])
     entry = {
-        **request,
-        "output": output,
+        **{name: request[name] for name in ("key", "command", "instruction_files", "hook_file", "hooked")},
+        **made,
+        "layout": prebuilt.LAYOUT,
         "project": project,
         "last": latest.get(project or "", ""),
-        "large": sum(int(watched[str(note)].partition(":")[0] or 0) for note in notes) > LARGE_BYTES,
         "expires": int(min(time.time() + LIFETIME_SECONDS, health.patience_ends(home))),
         "watched": watched,
     }
-    if home.exists:
-        _store(Path(prebuilt.path_of(str(home.root), request["key"])), entry)
-    return output
+    data = json.dumps(entry, ensure_ascii=False).encode("utf-8", "backslashreplace")
+    upkeep.store(home, prebuilt.path_of(str(home.root), request["key"]), data, lambda: prebuilt.is_current(entry, None))
+    return entry
 
 
-def _store(path: Path, entry: Json) -> None:
-    with contextlib.suppress(OSError):  # A read-only home is only slower.
-        write_atomic(path, json.dumps(entry, ensure_ascii=False).encode("utf-8", "backslashreplace"))
-        if not prebuilt.is_current(entry):  # `forget` may have swept the cache while this was being built.
-            path.unlink()
+def _contents(holdings: Holdings, request: Json) -> Json:
+    home, (agent, cwd) = holdings.home, request["key"][:2]
+    recalls = home.config["recall.enabled"] and home.exists
+    injection = compose(holdings, "markdown", recalls and request["hooked"])
+    return {
+        "output": _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection)),
+        "shown": injection.facts if injection else [],
+        "recalls": recalls,
+        "tables": [table.path for table in holdings.deck.tables],
+        "said": excerpts.table_for(home, scope_of(holdings.project)),
+        "top": (find_repository(cwd) or [cwd])[0],
+        "withheld": list(holdings.withheld),
+        "rules": [card.id for card in holdings.ranked() if card.section == STANDING or card.pinned][:MOST_RULES],
+    }
 
 
-def _sources(home: Home, request: Json, project: str | None) -> tuple[list[Path], list[Path]]:
-    """Each file that can change the output, whether or not it exists; and apart from those, the notes."""
-    _, cwd, _, code, _, plugin_data, _ = request["key"]
+def _sources(home: Home, request: Json, project: str | None) -> list[Path]:
+    """Each file besides the notes that can change the entry, whether or not it exists."""
+    _, cwd, _, code, _, plugin_data, *_ = request["key"]
     own = home.knowledge / scope_of(project)
-    scopes = [own, home.knowledge / USER, *([] if own.is_dir() else [home.knowledge / GENERAL])]
     tombstones = home.knowledge / ".tombstones"
-    sources = [
+    return [
         *(Path(folder, "config.json") for folder in (home.root, plugin_data) if folder),
         *map(home.file, (state_files.FORMAT, state_files.PROJECTS, state_files.JOINS)),
+        held_back.file_of(home),
+        Path(path_of(str(home.root), scope_of(project), SAID)),
         *health.files(home),
         Path(code, "core", "__init__.py"),
-        *map(Path, request["instruction_files"]),
+        *map(Path, filter(None, [request["hook_file"], *request["instruction_files"]])),
         *(folder / ".git" / "config" for folder in (Path(cwd), *Path(cwd).parents)),
-        *scopes,
+        *(own, home.knowledge / USER, *([] if own.is_dir() else [home.knowledge / GENERAL])),
         tombstones,
         *home.runs.glob("*/staged.json"),
         *sorted(tombstones.glob("*"))[:32],
     ]
-    return sources, [path for scope in scopes for path in sorted(scope.rglob("*.md"))]
 
 
-def _quoted(notes: list[Path], injection: Injection) -> list[Path]:
-    """The notes whose facts are shown. In a project too large to watch whole, an edit to one of these shows at once."""
-    shown = {item.id.encode() for section in injection.sections for item in section.shown}
-    return [note for note in notes if shown.intersection(re.findall(rb"\[\^(\w+)\]", note.read_bytes()))]
+def _notes(holdings: Holdings, shown: list[str]) -> dict[str, str]:
+    """With their tables. A project may be too large to watch whole, so the notes whose facts are shown come first."""
+    tables = {table.path: prebuilt.signature(table.path) for table in holdings.deck.tables}
+    notes = {path: seen for sources in holdings.sources.values() for path, seen in sources.items()}
+    quoted = [card.source for card in map(holdings.deck.named, shown) if card and card.source in notes]
+    return tables | {f"{holdings.home.knowledge}/{path}": notes[path] for path in [*quoted, *notes]}
 
 
 def _latest_sessions(home: Home) -> dict[str, str]:

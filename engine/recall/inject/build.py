@@ -1,4 +1,4 @@
-"""Chooses what a new session in a folder is instructions. It takes no lock and writes no note."""
+"""Chooses what a new session in a folder is told."""
 
 import os
 from collections import defaultdict
@@ -6,65 +6,76 @@ from pathlib import Path
 
 from core.evidence import Evidence
 from core.home import Home
-from core.notes import marks, remarks
-from core.notes.index import topics_in
-from core.notes.knowledge import Knowledge, title_of
-from core.notes.note import UNFILED, Note
-from core.notes.packages import package_of
-from core.packages import bearing, package_at
-from core.projects import GENERAL, USER, Projects, project_name, scope_of
-from core.repository import find_repository
-from core.set_aside import FACT, STEP, SetAside
-from core.standing import ONCE, STANDING, last_said, standing, statements, times_said
+from core.notes import remarks
+from core.projects import USER, Projects, project_name, scope_of
+from core.set_aside import STEP, SetAside
 from core.text import count
-from core.types import Fact
-from core.vocabulary import INSTRUCTIONS
 from engine import health
 from engine.recall.budget import Item, Section
-from engine.recall.freshness import LostFiles
+from engine.recall.cards.card import FOUND, ONCE, STANDING, STATED, Card
+from engine.recall.inject.holdings import Holdings, with_holdings
 from engine.recall.inject.last_session import last_session
 from engine.recall.inject.layout import Injection
-from engine.recall.inject.ranking import InstructionLines, score
 
 BUDGET = 9000  # Clients cut what a hook prints at 10,000.
-KEYWORDS_SHOWN = 5
+# Where recall follows, the start holds this much of what does not always apply: one-off requests, and other facts.
+ONCE_BYTES, ROUTINE_BYTES = 900, 1800
+FEW_FACTS_BYTES = 4000  # Facts that all fit in this are all shown.
+NOTES_BYTES = 1400  # Past this, each note is listed with fewer of its keywords.
 PROBLEMS_SHOWN = 3
 
 _CAVEAT = (
     "Dates are when last said; 3x means said in three sessions. The current request, the repository's instruction "
     "files and the code outrank this. Nothing here is permission to push, post, delete or spend."
 )
+_ANNOUNCEMENT = (
+    "The user's memory-agent hooks will add more facts, between the same markers, as a prompt, file or command bears "
+    "on them."
+)
+_CORRECTING = (
+    "If the user says a fact is wrong, over, or holds in every project, fix it at once by its id with the memory "
+    "tools: `remember` with `replaces` (and `scope`), or `retire`."
+)
 # Name, heading and share of the budget, in the order shown.
 _SECTIONS = (
-    ("standing", "The user's standing instructions", 0.38),
-    ("once", "Asked for once: follow when the task is similar", 0.12),
-    ("stated", "What the user stated or decided", 0.10),
-    ("last", "Last session (a report, not an order)", 0.07),
+    (STANDING, "The user's standing instructions", 0.40),
+    (ONCE, "Asked for once: follow when the task is similar", 0.08),
+    (STATED, "What the user stated or decided", 0.07),
+    ("last", "Last session (a report, not an order)", 0.15),
     ("notes", "Notes: read the matching one before you work in its area", 0.19),
-    ("found", "Reported by an agent or a document: verify before relying on one", 0.14),
+    (FOUND, "Reported by an agent or a document: verify before relying on one", 0.11),
 )
 
 
-def build(home: Home, cwd: str | None, instruction_files: list[Path], form: str = "markdown") -> Injection | None:
+def build(
+    home: Home, cwd: str | None, instruction_files: list[Path], form: str = "markdown", recalling: bool = False
+) -> Injection | None:
     """None when there is nothing to say. Without a folder, only what holds in every project."""
-    projects = Projects(home)
-    if projects.excludes(cwd):
+    if Projects(home).excludes(cwd):
         return None
-    project, knowledge = _notes_for(home, projects, cwd)
-    aside = SetAside(home)
-    items = _fact_items(knowledge, InstructionLines(instruction_files), cwd, aside)
-    items["notes"] = _note_items(home, knowledge)
-    with aside.guard(STEP, "last session"):
-        items["last"] = _last_items(home, projects, project, knowledge)
-    problems = _problems(home, project, knowledge, aside)
-    warnings = [f"Warning: {message} Tell the user." for message in problems]
-    if not (warnings or any(items.values())):
+    return with_holdings(home, cwd, instruction_files, lambda holdings: compose(holdings, form, recalling))
+
+
+def compose(holdings: Holdings, form: str, recalling: bool) -> Injection | None:
+    """With `recalling`, hooks will bring other facts as they are needed. Without, this is all that the agent gets."""
+    home, project = holdings.home, holdings.project
+    items: dict[str, list[Item]] = defaultdict(list)
+    for card in _always_needed(holdings.ranked()) if recalling else holdings.ranked():
+        items[card.section].append(_item(card, holdings))
+    for found in items.values():
+        found.sort(key=lambda item: -item.score)
+    items["notes"] = _note_items(holdings)
+    with SetAside(home).guard(STEP, "last session"):
+        items["last"] = _last_items(holdings)
+    problems = _problems(holdings)
+    if not (problems or any(items.values())):
         return None
     sections = [Section(name, heading, share, items[name], name != "last") for name, heading, share in _SECTIONS]
     title = f"Memory: {project_name(project)}" if project else "Memory"
-    injection = Injection(project, title, [f"{_span(knowledge)}{_CAVEAT}", *warnings], sections)
-    injection.problems, injection.read = problems, list(knowledge.as_read)
-    _fit(injection, home, form)
+    preamble = [f"{_span(holdings)}{_CAVEAT}", " ".join([_ANNOUNCEMENT] * recalling + [_CORRECTING])]
+    injection = Injection(project, title, preamble + [f"Warning: {each} Tell the user." for each in problems], sections)
+    injection.problems = problems
+    _fit(injection, holdings, form)
     return injection
 
 
@@ -72,38 +83,51 @@ def render(injection: Injection, form: str) -> str:
     return injection.xml() if form == "xml" else injection.markdown()
 
 
-def _notes_for(home: Home, projects: Projects, cwd: str | None) -> tuple[str | None, Knowledge]:
-    if cwd is None:
-        return None, Knowledge(home.knowledge, [USER])
-    project = projects.resolve(cwd)
-    knowledge = Knowledge(home.knowledge, [scope := scope_of(project), USER])
-    if (home.knowledge / scope).is_dir() or knowledge.notes_in(scope) or find_repository(cwd):
-        return project, knowledge
-    with Evidence(home) as evidence:
-        worked_here = any(info.cwd and projects.of(info) == project for info in evidence.sessions())
-    if worked_here or remarks.about_held(home, [scope]):
-        return project, knowledge
-    return None, Knowledge(home.knowledge, [GENERAL, USER])
+def _item(card: Card, holdings: Holdings) -> Item:
+    gone = not card.source.startswith(f"{USER}/") and bool(holdings.lost.named_in(card.text))
+    text = f"{card.listed[:-1]}, names a file that is gone)" if gone else card.listed
+    return Item(text, card.group, card.id, holdings.weight(card) - 3 * gone)
 
 
-def _problems(home: Home, project: str | None, knowledge: Knowledge, aside: SetAside) -> list[str]:
-    held = remarks.about_held(home, [scope_of(project), USER])
-    found = [*held, *remarks.about_unreadable(knowledge), *remarks.about_foreign_copies(knowledge)]
+def _always_needed(cards: list[Card]) -> list[Card]:
+    def size(card: Card) -> int:
+        return len(card.listed.encode()) + 3
+
+    if sum(map(size, cards)) <= FEW_FACTS_BYTES:
+        return cards
+    room, kept = {True: ONCE_BYTES, False: ROUTINE_BYTES}, []
+    for card in cards:
+        if card.pinned or card.section == STANDING:
+            kept.append(card)
+        elif size(card) <= room[card.is_instruction]:
+            room[card.is_instruction] -= size(card)
+            kept.append(card)
+    return kept
+
+
+def _problems(holdings: Holdings) -> list[str]:
+    home, present = holdings.home, {path: seen for notes in holdings.sources.values() for path, seen in notes.items()}
+    found = remarks.about_held(home, [scope_of(holdings.project), USER])
+    for about in holdings.abouts:
+        found += [line for path, line in about["problems"] if about["sources"][path] == present.get(path)]
     more = [f"`{home.command} status` lists more notes like these."] * (len(found) > PROBLEMS_SHOWN)
-    if left_out := sum(aside.holds(FACT, fact.id) for _, fact in knowledge.facts()):
+    if left_out := sum(about["bugs"] for about in holdings.abouts):
         more.append(f"A bug kept {count(left_out, 'fact')} out of this text; `status` names them.")
+    if unread := sum(about.get("unread", 0) for about in holdings.abouts):
+        more.append(f"{count(unread, 'note')} will be left out until `{home.command} cycle` has indexed them.")
     return [*filter(None, [health.outage(home)]), *found[:PROBLEMS_SHOWN], *more]
 
 
-def _fit(injection: Injection, home: Home, form: str) -> None:
-    search = f'Search with `{home.command} search "QUERY"`; add `--only turns` for the original conversation.'
+def _fit(injection: Injection, holdings: Holdings, form: str) -> None:
+    search = f'Search with `{holdings.home.command} search "QUERY"`; add `--only turns` for the original conversation.'
+    offered = sum(note["facts"] for note in holdings.notes.values()) - len(holdings.withheld)
+    listed = next(section for section in injection.sections if section.name == "notes")
     budget = BUDGET
     while True:
         injection.footer = f"Left out: 000,000 facts and 000,000 notes. {search}"  # Holds the room for the real one.
         injection.fit(budget)
-        left = {section.name: len(section.items) - len(section.shown) for section in injection.sections}
-        facts, notes = sum(left.values()) - left["notes"] - left["last"], left["notes"]
-        parts = [count(number, noun) for number, noun in ((facts, "fact"), (notes, "note")) if number]
+        left = ((offered - len(injection.facts), "fact"), (len(holdings.notes) - len(listed.shown), "note"))
+        parts = [count(number, noun) for number, noun in left if number > 0]
         injection.footer = f"Left out: {' and '.join(parts)}. {search}" if parts else search
         excess = len(render(injection, form).encode()) - BUDGET
         if excess <= 0 or budget <= 0:
@@ -111,77 +135,39 @@ def _fit(injection: Injection, home: Home, form: str) -> None:
         budget -= max(excess // 2, 50)
 
 
-def _fact_items(
-    knowledge: Knowledge, instructions: InstructionLines, cwd: str | None, aside: SetAside
-) -> dict[str, list[Item]]:
-    lost, here = LostFiles(cwd), package_at(cwd) if cwd else ""
-    live = [(note, fact) for note, fact in knowledge.facts() if fact.live and not note.only_leads_in(fact)]
-    newest = max(filter(None, (last_said(fact) for _, fact in live)), default=None)
-    items: dict[str, list[Item]] = defaultdict(list)
-    for note, fact in live:
-        with aside.guard(FACT, fact.id):
-            if fact.pinned or not instructions.covers(fact.text):
-                section = _section_for(fact)
-                group = _group(section, note, fact)
-                gone = note.scope != USER and bool(lost.named_in(fact.text))
-                package = package_of(fact, note.scope)
-                labels = _labels(fact) + f", said in {package}" * bool(package) + ", names a file that is gone" * gone
-                weight = score(fact, newest, gone, bearing(package, here))
-                items[section].append(Item(f"{fact.text} ({labels})", group, fact.id, weight))
-    for found in items.values():
-        found.sort(key=lambda item: (-item.score, item.id))
-    return items
+def _note_items(holdings: Holdings) -> list[Item]:
+    notes = sorted(holdings.notes.items(), key=lambda pair: (-pair[1]["facts"], pair[0]))[: BUDGET // 20]
+    outdated: dict[str, str] = defaultdict(str)  # An agent that opens the note still finds these there.
+    for card, _ in holdings.held.values():
+        outdated[card.source] += f" [^{card.id}]"
+    for keywords in (5, 3, 2, 1, 0):
+        lines = [f"{note['topic']}.md: {', '.join(note['subjects'][:keywords])}".rstrip(": ") for _, note in notes]
+        if sum(len(line.encode()) + 3 for line in lines) <= NOTES_BYTES:
+            break
+    folders = {path: path.removesuffix(f"{note['topic']}.md") for path, note in notes}
+    groups = {folder: f"In {_short(holdings.home.knowledge / folder)}{os.sep}" for folder in set(folders.values())}
+    return [
+        Item(line + f" (out of date there, ignore:{outdated[path]})" * bool(outdated[path]), groups[folders[path]])
+        for line, (path, _) in zip(lines, notes, strict=True)
+    ]
 
 
-def _section_for(fact: Fact) -> str:
-    level = standing(fact)
-    if level not in (STANDING, ONCE) or (level == ONCE and fact.kind == "gotcha" and len(statements(fact)) > 1):
-        return "found"  # A trap that the user ran into is still the agent's diagnosis.
-    return level if fact.kind in INSTRUCTIONS else "stated"
-
-
-def _group(section: str, note: Note, fact: Fact) -> str:
-    if section == "found":
-        return title_of(fact.topic or "other") if note.topic == UNFILED else note.title
-    return "All projects" if note.scope == USER else "This project" if note.scope != GENERAL else "Outside projects"
-
-
-def _labels(fact: Fact) -> str:
-    times = times_said(fact)
-    sources: list[str] = sorted({receipt.role for receipt in statements(fact)})
-    labels = [f"{times}x"] * (times > 1) + [(last_said(fact) or "undated")[:10]] + ["disputed"] * bool(fact.disputes)
-    if fact.by == "team":
-        return ", ".join([*labels, f"from teammate {marks.mark(fact, marks.AUTHOR)}".strip()])
-    return ", ".join(labels + (sources if set(sources) <= {"pasted", "document"} else []))
-
-
-def _note_items(home: Home, knowledge: Knowledge) -> list[Item]:
-    items = []
-    for note in sorted(knowledge.notes.values(), key=lambda note: (-len(note.live), note.path)):
-        if note.live:
-            words = topics_in(note) if note.topic == UNFILED else note.keywords
-            about = ", ".join(words[:KEYWORDS_SHOWN]) or note.summary or note.title
-            folder = home.knowledge / note.path.removesuffix(f"{note.topic}.md")
-            items.append(Item(f"{note.topic}.md: {about}", f"In {_short(folder)}{os.sep}"))
-    return items
-
-
-def _last_items(home: Home, projects: Projects, project: str | None, knowledge: Knowledge) -> list[Item]:
-    if not project:
+def _last_items(holdings: Holdings) -> list[Item]:
+    projects = holdings.projects
+    if not holdings.project:
         return []
-    with Evidence(home) as evidence:
-        own = [info for info in evidence.sessions() if info.last and info.cwd and projects.of(info) == project]
+    with Evidence(holdings.home) as evidence:
+        own = [info for info in evidence.sessions() if info.last and info.cwd and projects.of(info) == holdings.project]
         own = [info for info in own if not (info.path or projects.excludes_session(info))]
         info = max(own, key=lambda info: info.last or "", default=None)
-        report = info and last_session(evidence, info, knowledge)
+        report = info and last_session(evidence, info, holdings.citing(info.key))
     return [Item(f"{(info.last or '')[:10]}. {report}")] if info and report else []
 
 
-def _span(knowledge: Knowledge) -> str:
-    receipts = [receipt for _, fact in knowledge.facts() for receipt in fact.receipts]
-    dates = sorted({receipt.at[:10] for receipt in receipts if receipt.at})
+def _span(holdings: Holdings) -> str:
+    dates, sessions = sorted({date for about in holdings.abouts for date in about["dates"]}), holdings.sessions()
     when = "" if not dates else f", {dates[0]}" if len(dates) == 1 else f", {dates[0]} to {dates[-1]}"
-    return f"From {count(len({receipt.session for receipt in receipts}), 'session')}{when}. " if receipts else ""
+    return f"From {count(len(sessions), 'session')}{when}. " if sessions else ""
 
 
 def _short(path: Path) -> str:

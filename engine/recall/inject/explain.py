@@ -1,32 +1,87 @@
-"""For `inject --explain`: what became of each fact that a session could have been told."""
+"""What reaches an agent and why: for `inject --explain`, and for whoever shows the user their memory."""
+
+import os
 
 from core.files import Json
-from core.home import Home
 from core.notes.knowledge import Knowledge
-from core.projects import USER, scope_of
+from core.projects import scope_of
+from core.repository import find_repository
 from core.standing import last_said, times_said
 from core.text import count
 from core.types import Fact
-from engine.recall.freshness import LostFiles
+from engine.recall.cards import excerpts
+from engine.recall.cards.building import why_not_offered
+from engine.recall.cards.card import Card
+from engine.recall.cards.choosing import Choice
+from engine.recall.hooks import moment
+from engine.recall.inject.build import compose
+from engine.recall.inject.holdings import Holdings
 from engine.recall.inject.layout import Injection
 
+NEAR_MISSES = 12
 
-def explain(home: Home, injection: Injection, cwd: str) -> list[Json]:
-    knowledge, lost = Knowledge(home.knowledge, [scope_of(injection.project), USER]), LostFiles(cwd)
-    reasons = []
+
+def explain(holdings: Holdings, injection: Injection, recalling: bool) -> list[Json]:
+    """What became of each fact that a new session could have been told."""
+    knowledge, shown = Knowledge(holdings.home.knowledge, holdings.sources), set(injection.facts)
+    cards, reasons = holdings.ranked(everything=True), []
+    later = "comes when its subject does" if recalling else "no room"
     for section in injection.sections:
-        shown = {item.id for item in section.shown}
-        for item in section.items:
-            if fact := knowledge.fact(item.id):
-                gone = lost.named_in(fact.text) if knowledge.note_of(fact.id).scope != USER else []
-                why = [*["no room"] * (item.id not in shown), *_weights(fact), *(f"{path} is gone" for path in gone)]
-                reasons.append(_reason(fact, section.name, section.heading, item.id in shown, item.score, why))
+        for card in (card for card in cards if card.section == section.name):
+            if fact := knowledge.fact(card.id):
+                why = [later] * (card.id not in shown) + _weights(fact)
+                reasons.append(
+                    _reason(fact, section.name, section.heading, card.id in shown, holdings.weight(card), why)
+                )
     ranked = {reason["id"] for reason in reasons}
-    for _, fact in knowledge.facts():
+    for note, fact in knowledge.facts():
         if fact.id not in ranked:
-            cause = "an instruction file says it already" if fact.live else f"superseded by {fact.superseded_by}"
+            cause = holdings.withheld.get(fact.id) or why_not_offered(knowledge, note, fact) or "set aside by a bug"
             reasons.append(_reason(fact, None, "Not offered", False, None, [cause]))
     return reasons
+
+
+def explain_prompt(holdings: Holdings, prompt: str) -> Json:
+    """What a session's first prompt would bring, with the facts that came near."""
+    home = holdings.home
+    if not home.config["recall.enabled"]:
+        return {}
+    start = compose(holdings, "markdown", True)
+    barred = dict.fromkeys(start.facts if start else (), "shown at the start") | holdings.withheld
+    said = excerpts.table_for(home, scope_of(holdings.project))
+    choices: dict[str, Choice] = {}
+    for choice in sorted(
+        moment.chosen_for_prompt(str(home.root), holdings.deck, said, prompt), key=lambda c: not c.taken
+    ):
+        choices.setdefault(choice.card.id, choice)
+    offered = [choice.card for name, choice in choices.items() if choice.taken and name not in barred]
+    cards = moment.within(offered, moment.CALL_BYTES - moment.FENCE_BYTES, moment.MOST_PER_PROMPT)
+    reasons = []
+    for name, choice in list(choices.items())[: len(offered) + NEAR_MISSES]:
+        shown = choice.card in cards
+        cause = [] if shown else [barred.get(name) or ("no room" if choice.taken else "too weak")]
+        why = [*cause, choice.why]
+        reasons.append(_reason(choice.card, choice.card.section, "For this prompt", shown, choice.score, why))
+    facts = [card.id for card in cards]
+    return {"project": holdings.project, "text": moment.fenced(cards), "facts": facts, "explain": reasons}
+
+
+def rules_at_start(holdings: Holdings) -> list[tuple[Card, bool]]:
+    """Each of the user's instructions, best first, and whether a session's start has room for it."""
+    injection = compose(holdings, "markdown", holdings.home.config["recall.enabled"])
+    shown = set(injection.facts if injection else ())
+    return [(card, card.id in shown) for card in holdings.ranked(everything=True) if card.is_instruction]
+
+
+def anchored_to(holdings: Holdings, path: str) -> list[tuple[Card, str]]:
+    """The facts that name a file, its kind or a folder above it, each with that name. The narrowest come first."""
+    repository = find_repository(path)
+    inside = (os.path.relpath(os.path.realpath(path), repository[0]) if repository else path).replace("\\", "/")
+    found: dict[str, tuple[Card, str]] = {}
+    for name, places in holdings.deck.about_path(inside).items():
+        for card in filter(None, (holdings.deck.card(*place) for place in places)):
+            found.setdefault(card.id, (card, name))
+    return [pair for fact_id, pair in found.items() if fact_id not in holdings.held]
 
 
 def _weights(fact: Fact) -> list[str]:
@@ -34,6 +89,8 @@ def _weights(fact: Fact) -> list[str]:
     return [*own, fact.kind, count(times_said(fact), "session"), (last_said(fact) or "undated")[:10]]
 
 
-def _reason(fact: Fact, section: str | None, heading: str, shown: bool, score: float | None, why: list[str]) -> Json:
+def _reason(
+    fact: Fact | Card, section: str | None, heading: str, shown: bool, score: float | None, why: list[str]
+) -> Json:
     about = {"id": fact.id, "text": fact.text, "section": section, "heading": heading}
     return {**about, "shown": shown, "score": score and round(score, 3), "why": ", ".join(why)}

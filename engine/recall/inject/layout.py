@@ -7,7 +7,7 @@ from core import sentinels
 from core.text import shorten
 from engine.recall.budget import Section, fit
 
-MAX_LINE = 500
+MAX_LINE = 600
 
 
 @dataclass
@@ -18,7 +18,11 @@ class Injection:
     sections: list[Section]
     footer: str = ""
     problems: list[str] = field(default_factory=list)  # For the person too.
-    read: list[str] = field(default_factory=list)  # The notes that it was made from.
+
+    @property
+    def facts(self) -> list[str]:
+        """The ids of those that are shown."""
+        return [item.id for section in self.sections for item in section.shown if item.id]
 
     def fit(self, budget: int) -> None:
         for section in self.sections:

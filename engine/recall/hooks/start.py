@@ -1,0 +1,22 @@
+"""A session's start."""
+
+from core.hook_events import Call
+from engine.recall.hooks import prebuilt
+from engine.recall.hooks.session import Session
+from engine.recall.hooks.wire import text_at
+
+
+def started(root: str, origin: str, call: Call) -> str:
+    """The whole output, in the client's form."""
+    entry = prebuilt.entry_for(root, origin, call)
+    if not (prebuilt.is_current(entry) and isinstance(entry.get("output"), str)):
+        from engine.recall.hooks.rebuild import built_entry
+
+        entry = built_entry(root, origin, call)
+    if call.session and entry.get("recalls"):
+        try:
+            session = Session(root, call.session, call.subagent)
+            session.begin(prebuilt.texts(entry, "shown") * (not call.subagent), call.source in ("resume", "fork"))
+        except OSError:
+            pass  # Recall is then silent too, and the start is worth having alone.
+    return text_at(entry, "output")
