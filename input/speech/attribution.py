@@ -8,7 +8,7 @@ from input.speech.briefs import is_brief, reports_on_another
 from input.speech.echoes import echoes
 from input.speech.envelopes import envelopes
 from input.speech.notices import notices
-from input.speech.pastes import pastes
+from input.speech.pastes import LONG_MESSAGE, pastes
 from input.speech.span import Span, gaps, shifted, trimmed
 from input.speech.templates import Sighting, Templates
 
@@ -43,7 +43,7 @@ def attributed(
 def without_template(prompt: Turn, templates: Templates, keep: bool = False) -> list[Turn]:
     """With `keep`, the template stays as pasted. Its first copies do, in case it is a person's own boilerplate."""
     spans = [span._replace(role="pasted" if keep else None) for span in templates.spans(prompt.text)]
-    return _parts(replace(prompt, role="user"), spans) if spans else [prompt]
+    return _parts(replace(prompt, role="user"), _with_middle(prompt.text, spans)) if spans else [prompt]
 
 
 def foreign_spans(text: str) -> list[Span]:
@@ -68,7 +68,15 @@ def foreign_in_history(sessions: Iterable[Session]) -> dict[str, list[Span]]:
 
 
 def _without_echoes(part: Turn, before: list[Turn]) -> list[Turn]:
-    return _parts(part, echoes(part.text, before)) if part.role == "user" else [part]
+    return _parts(part, _with_middle(part.text, echoes(part.text, before))) if part.role == "user" else [part]
+
+
+def _with_middle(text: str, spans: list[Span]) -> list[Span]:
+    """Cutting a long message into short pieces must not make its middle pass for typing."""
+    left = list(gaps(text, spans))
+    if sum(end - start for start, end in left) <= LONG_MESSAGE:
+        return spans
+    return spans + [Span(start, end, "pasted") for start, end in left[1:-1]]
 
 
 def _with_templates(text: str, templates: Templates) -> list[Span]:

@@ -9,9 +9,11 @@ _PERSONA = re.compile(
     r"(?:(?P<role>an?|the|[A-Z][\w-]+,)|working|running|operating|acting|\w+ing an?) "
 )
 _OTHER_SESSION = re.compile(r"(?m)^</(?:observed\w*|(?:\w+_)?(?:transcript|conversation)\w*)>$")
-_ASSISTANT = re.compile(r"(?im)^[\[*#@ ]{0,4}(?:assistant|ai)[\]*]{0,2}:")
+_SPEAKER = r"(?im)^[\[*#@ ]{0,5}(?:%s)(?: ?#?\d{1,5})?[\]*]{0,2}:"
+_ASSISTANT, _USER = re.compile(_SPEAKER % "assistant|ai"), re.compile(_SPEAKER % "user|human")
 _REPLY_FORMAT = re.compile(
-    r"(?i)\b(?:respond|reply|answer|return|output)\b[^.\n]{0,20}\b(?:only|exactly)\b[^.\n]{0,30}\b(?:json|xml|title)\b"
+    r"(?i)\b(?:respond|reply|answer|return|output)\b[^.\n]{0,20}"
+    r"\b(?:(?:only|exactly)\b[^.\n]{0,30}\b(?:json|xml|title)|(?:json|xml) only)\b"
 )
 _REQUEST = re.compile(
     r"(?im)^(?:#{1,3} |\*\*|\[|-{3} )?(?:the )?user(?:'s)? (?:request|message|prompt|query)"
@@ -31,7 +33,16 @@ def is_brief(text: str, headless: bool) -> bool:
 def reports_on_another(text: str) -> bool:
     """Whether an observer or a summariser is being handed another session."""
     persona = _PERSONA.match(text)
-    return bool(persona and persona["role"] and _OTHER_SESSION.search(text))
+    if persona and persona["role"] and _OTHER_SESSION.search(text):
+        return True
+    return bool(_REPLY_FORMAT.search(text, max(len(text) - LONG_BRIEF, 0)) and forwarded_from(text) is not None)
+
+
+def forwarded_from(text: str) -> int | None:
+    """Where a conversation starts that is written out with its speakers' names."""
+    reply = _ASSISTANT.search(text)
+    asked = reply and _USER.search(text)
+    return min(asked.start(), reply.start()) if reply and asked else None
 
 
 def request_in(text: str) -> int:

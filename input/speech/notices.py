@@ -31,7 +31,7 @@ _CLARIFY = "The user wants to clarify these questions."  # A form that was left,
 _ANSWER = re.compile(r"^ *(?:Answer|User notes): (.*)", re.MULTILINE)
 _BUTTON = re.compile(r"^Implement the plan as specified, it is attached for your reference\.", re.MULTILINE)
 _EXPANSION = re.compile(r"Base directory for this skill:|---\n(?:[\w-]+:.*\n){0,9}(?:allowed-tools|argument-hint):")
-# A command's file, which some clients send in place of the command: a titled page that speaks of the user, or of its own use.
+# Some clients send a command's file in its place: a titled page that speaks of the user, or of its own use.
 _PAGE = re.compile(r"# \S.*\n(?:(?!## ).*\n)*## (?:.*\n)(?:(?!## ).*\n)*## ")
 _OF_ITS_USE = re.compile(
     r"(?im)\b(?:ask|tell|inform|wait for|prompt) (?:the )?user\b|^## when (?:invoked|to use)\b|\$ARGUMENTS"

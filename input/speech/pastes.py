@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from input.speech.blocks import blocks_in
+from input.speech.briefs import forwarded_from
 from input.speech.envelopes import is_material
 from input.speech.span import Span
 
@@ -70,6 +71,8 @@ def pastes(text: str) -> list[Span]:
         opening = _BREAK.search(text, 0, min(review.start(), REMARK))
         start = opening.end() if opening and _TO_THE_AGENT.match(text[: opening.start()]) else 0
         found.append((start, _end_of_writing(text, review.end())))
+    if (forwarded := forwarded_from(text)) is not None:
+        found.append((forwarded, _end_of_writing(text, forwarded)))
     if len(text) > LONG_MESSAGE:
         found.append(_middle(text))
     return [Span(start, end, "pasted") for start, end in [*found, *_introduced(text)] if start < end]

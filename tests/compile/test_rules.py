@@ -52,6 +52,8 @@ class Rules(InProcess):
             "Always do it like the above.",
             "Never use them in handlers.",
             "I prefer option B.",
+            "I prefer 3",
+            "We need to change the script so that docs are checked before releasing.",
             "Run the linter after each phase.",
             "Always squash merges (Recommended)",
             "I never asked for a rewrite.",

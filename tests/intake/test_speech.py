@@ -56,6 +56,18 @@ class Envelopes(Speech):
         own = f"# How I work\n\n## Files\n\n{OWN}\n\n## Tests\n\nAlways run them."
         self.assertEqual(self.typed(page + "Ask the user which remote.", own), [[], [own]])
 
+    def test_a_conversation_that_is_written_out_gives_no_orders(self):
+        chat = f"## User 1:\n{ORDER}\n\n## Assistant 1:\nI will.\n\n## User 2:\nAlways deploy on Fridays.\n\n"
+        self.assertEqual(self.typed(chat + "List the lessons. Reply in JSON only."), [[]])
+        self.transcript().user(f"{OWN}\n\n{chat}what went wrong there?")
+        self.assertEqual(self.read_as_users(), [OWN, "what went wrong there?"])
+
+    def test_a_long_paste_stays_one_when_lines_of_it_are_recognised(self):
+        said = [f"Finding {number} is that the importer drops rows whose date is blank." for number in range(2)]
+        filler = "\n".join(f"Row {number} was checked." for number in range(150))
+        self.transcript().assistant("\n".join(said)).user("\n".join([filler, said[0], ORDER, said[1], filler]))
+        self.assertNotIn(ORDER, self.read_as_users())
+
     def test_notices_relays_and_timers_are_nobodys_words(self):
         prompts = (
             f"<heartbeat>\n<automation_id>a</automation_id>\n<instructions>{ORDER}</instructions>\n</heartbeat>",

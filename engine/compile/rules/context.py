@@ -31,6 +31,7 @@ _PASSING = Form(
 _WORK_IN_HAND = Form(
     r"^(?!always |never |whenever ).*\b(?:the|my|your) (?:pr|branch|ticket|task|plan|session|fix)\b(?! \w{3,}s\b)",
     r"^(?!always |never |whenever ).*\b(?:each|every|all|between) (?:phase|step|wave|stage)s?\b",
+    r"^we (?:need|have) to\b|\bprefer (?:#?\d+|[a-d])\W*$",
     r"\(recommended\)",  # The agent's own wording of an option in a form.
 )
 # A statement that goes on in one of these ways is a step in an argument, or reports a fault.
