@@ -1,15 +1,14 @@
-"""The viewer in headless Chromium."""
+"""The viewer's file, and getting about in it: search, the keyboard, and keeping your place."""
 
-import importlib.util
 import json
-import shutil
-import unittest
+import re
 from unittest import mock
 
+from core.language.stems import stem
 from support import REPO
 from support.asking import Asking
+from support.browser import InChromium
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = '</script><script>window.hacked=1</script><img src=x onerror="window.hacked=1"> <!-- {data} `<b>x</b>`'
 
 
@@ -31,74 +30,7 @@ class TheFile(Asking):
         self.assertEqual(self.files_holding("zx9quokka"), [])
 
 
-@unittest.skipUnless(
-    CHROMIUM and importlib.util.find_spec("playwright"), "it needs chromium, and pip install playwright"
-)
-class InChromium(Asking):
-    @classmethod
-    def setUpClass(cls):
-        from playwright.sync_api import sync_playwright
-
-        driver = sync_playwright().start()
-        cls.addClassCleanup(driver.stop)
-        cls.browser = driver.chromium.launch(executable_path=CHROMIUM)
-        cls.addClassCleanup(cls.browser.close)
-
-    def open(self, width=1300, **options):
-        """The page, which must raise no error and request nothing but itself."""
-        page, noise = self.browser.new_page(viewport={"width": width, "height": 800}, **options), []
-        address = (self.home / self.records("view")[0]["path"]).as_uri()
-        page.on("pageerror", noise.append)
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("request", lambda request: request.url != address and noise.append(request.url))
-        self.addCleanup(lambda: self.assertEqual(noise, []))
-        self.addCleanup(page.close)
-        page.goto(address)
-        return page
-
-    def demo(self, *args, **options):
-        self.backfill(REPO / "examples/history")
-        return self.open(*args, **options)
-
-    def go(self, page, key, title):
-        page.keyboard.press(key)
-        page.locator("h1", has_text=title).wait_for()
-        return page.inner_text("main")
-
-    def test_search_and_receipts_work_from_the_keyboard_alone(self):
-        page = self.demo()
-        page.keyboard.press("/")
-        page.keyboard.type("dev server ports")
-        self.assertRegex(page.inner_text("main"), r"(?s)2 facts.*8300.*8100.*superseded")
-        self.assertIn("not 8100", page.inner_text("aside blockquote mark"))
-        page.keyboard.press("Enter")
-        page.keyboard.press("j")
-        self.assertRegex(page.inner_text("aside"), r"(?s)port 8100.*Superseded on 3 Mar 2026")
-        self.go(page, "Escape", "Your memory")
-        self.assertRegex(self.go(page, "2", "Timeline"), r"(?s)3 Mar 2026.*8100.*8300.*changed")
-        self.assertIn("Nothing needs your attention", self.go(page, "4", "Health"))
-        self.go(page, "]", "Unfiled")
-
-    def test_disputes_and_staged_runs_show_with_the_commands_that_settle_them(self):
-        self.said("The cache listens on port 6379.")
-        call = {"name": "remember", "arguments": {"text": "The cache listens on port 7000."}}
-        self.mem("mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}))
-        self.transcript().user("Always run the linter.")
-        self.mem("backfill", "--backend", "rules")
-        page = self.open()
-        self.assertRegex(self.go(page, "3", "Disputes"), rf"(?s)6379.*7000.*mem resolve {self.id_of('7000')}")
-        self.assertIn("1 staged run", self.go(page, "4", "Health"))
-        page.click("summary")
-        self.assertRegex(page.inner_text("details"), r"(?s)Always run the linter.*mem review --accept 3")
-
-    def test_a_narrow_window_has_a_menu_and_receipts_under_their_facts(self):
-        page = self.demo(360)
-        page.click("#menu")
-        page.click("nav >> text=Dev environment")
-        page.click(".fact:has-text('8300')")
-        self.assertIn("Change of plan", page.inner_text("main .receipt"))
-        self.assertEqual(page.evaluate("[document.body.scrollWidth, main.scrollWidth]"), [360, 360])
-
+class Looks(InChromium):
     def test_the_theme_follows_the_system_until_it_is_switched(self):
         page = self.open(color_scheme="dark")
         self.assertIn("Nothing is remembered yet", page.inner_text("main"))
@@ -110,8 +42,109 @@ class InChromium(Asking):
 
     def test_hostile_text_is_shown_and_never_run(self):
         self.mem("remember", HOSTILE, "--note", "<i>x")
+        self.transcript().assistant(f"{HOSTILE} [a](javascript:hacked=1) ![b](x.png)").user("Always run the linter.")
+        self.backfill()
         page = self.open()
-        page.fill("#query", "<img (")
-        for place in ("main", "aside"):
-            self.assertIn('</script><script>window.hacked=1</script><img src=x onerror="', page.inner_text(place))
-        self.assertEqual(page.evaluate("[window.hacked, document.images.length]"), [None, 0])
+        for query in ("<img (", "linter"):
+            page.fill("#query", query)
+            self.assertIn('</script><script>window.hacked=1</script><img src=x onerror="', page.inner_text("aside"))
+        self.assertEqual(page.evaluate("[window.hacked, document.querySelector('img, aside a')]"), [None, None])
+
+    def test_every_page_fits_a_narrow_window_and_a_wrong_address_leads_home(self):
+        self.backfill(REPO / "examples/history")
+        page = self.open(width=360)
+        pages = page.evaluate("[...document.querySelectorAll('nav a, .tabs a')].map((a) => a.hash)")
+        for address in (*pages, "#/%E0", "#/constructor", "#/fact/none", "#/note/none", "#/search"):
+            self.visit(page, address)
+            self.assertEqual(page.evaluate("[document.body.scrollWidth, main.scrollWidth]"), [360, 360], address)
+        page.click("#menu")
+        page.click("nav >> text=Dev environment")
+        page.click(".fact:has-text('8300')")
+        self.assertIn("Change of plan", page.inner_text(".fact + .receipt"))
+
+
+class Searching(InChromium):
+    def found(self, page, query):
+        page.fill("#query", query)
+        return sorted(self.shown(page))
+
+    def test_words_match_whole_and_each_is_accounted_for(self):
+        ci, pr, thing = "CI runs the tests.", "Open PRs as drafts.", "One thing per commit."
+        decided, retry, tokyo = "The decision is in the blueprint.", "`retryCount` is in package.json.", "東京で動く。"
+        self.write_note([ci, pr, thing, decided, retry, tokyo])
+        page = self.open()
+        retry = retry.replace("`", "")
+        expected = {"CI": ci, "pr": pr, "thing": thing, "testing": ci, "retry": retry, "package.json": retry}
+        for query, text in {**expected, "東京": tokyo, "how do we commit": thing, "bluepr": decided}.items():
+            self.assertEqual(self.found(page, query), [text], query)
+        self.assertEqual(page.locator(".fact mark").all_inner_texts(), ["blueprint"])
+        self.assertEqual(self.found(page, "print"), [])
+        self.assertEqual(self.found(page, "zeppelin drafts"), [pr])
+        self.assertIn("Nothing matches “zeppelin”", page.inner_text("main"))
+        self.assertEqual(self.found(page, "commit drafts"), [thing, pr])
+        self.assertIn("No fact holds all 2 words", page.inner_text("main"))
+
+    def test_a_notes_keywords_find_it_and_its_facts(self):
+        self.write_note(["Releases go out on Tuesdays."], "shipping", "keywords: [rollout]")
+        self.write_note(["The cache is Redis."])
+        page = self.open()
+        self.assertEqual(self.found(page, "rollout"), ["Releases go out on Tuesdays."])
+        self.assertIn("Shipping", page.inner_text(".card"))
+
+    def test_the_page_stems_words_as_the_program_does(self):
+        text = " ".join(path.read_text(encoding="utf-8") for path in (REPO / "docs").glob("*.md"))
+        words = sorted(set(re.findall(r"\w+", text.lower())))
+        stems = json.loads(self.open().evaluate("(text) => JSON.stringify(text.split(' ').map(stem))", " ".join(words)))
+        self.assertEqual([(word, got) for word, got in zip(words, stems, strict=True) if got != stem(word)], [])
+
+
+class Keyboard(InChromium):
+    def test_search_and_receipts_work_from_the_keyboard_alone(self):
+        self.backfill(REPO / "examples/history")
+        page = self.open()
+        page.keyboard.press("/")
+        page.keyboard.type("dev server ports")
+        self.assertRegex(page.inner_text("main"), r"(?s)2 facts.*8300.*8100.*superseded")
+        self.assertIn("not 8100", page.inner_text("aside blockquote mark"))
+        page.keyboard.press("Enter")
+        page.keyboard.press("j")
+        self.assertRegex(page.inner_text("aside"), r"(?s)port 8100.*Superseded on 3 Mar 2026")
+        self.assertIn("Standing rules", self.go(page, "Escape", "lantern"))
+        self.assertRegex(self.go(page, "2", "Timeline"), r"(?s)3 Mar 2026.*8100.*8300.*changed")
+        self.go(page, "]", "Unfiled")
+
+    def test_tab_moves_the_selection_and_the_receipt_is_one_tab_away_and_in_view(self):
+        self.write_note([f"Shard {n} is in zone {n}." for n in range(60)])
+        for width in (1300, 400):
+            page = self.open("#/note/user%2Fthings.md", width)
+            page.locator(".fact").nth(30).click()
+            for key in ("Shift+Tab", "Shift+Tab", "c"):
+                page.keyboard.press(key)
+            self.assertEqual(self.copied(page), self.id_of("Shard 28 "))
+            for _ in range(14):
+                page.keyboard.press("j")
+            page.keyboard.press("Tab")
+            self.assertEqual(page.inner_text("aside :focus"), "Correct")
+            self.assertIn("Shard 42 ", page.inner_text("aside blockquote"))
+            self.assert_in_view(page, ".selected", "aside blockquote", "aside >> text=Forget")
+
+
+class KeepingThePlace(InChromium):
+    def test_back_forward_and_reload_return_to_the_fact_and_the_scroll(self):
+        self.write_note([f"Shard {n} is in zone {n}." for n in range(200)])
+        page = self.open("#/note/user%2Fthings.md")
+        page.click(".more")
+        page.locator(".fact").nth(180).click()
+        place = "[main.scrollTop, selected()?.dataset.id]"
+        before = page.evaluate(place)
+        self.assertGreater(before[0], 5000)
+        self.go(page, "4", "Health")
+        page.go_back()
+        self.assertEqual(page.evaluate(place), before)
+        page.reload()
+        self.assertEqual(page.evaluate(place), before)
+        page.fill("#query", "zone 7")
+        page.go_back()
+        self.assertEqual((page.evaluate(place), page.input_value("#query")), (before, ""))
+        page.go_forward()
+        self.assertEqual((self.shown(page), page.input_value("#query")), (["Shard 7 is in zone 7."], "zone 7"))
