@@ -24,15 +24,19 @@ class OnlyThePlugin(Hooked, RealClaude):
 
     def corrected(self, prompt, fact, tool, **arguments):
         """The model takes the fact's id from what it was handed. Returns the tool's answer."""
-        answers = []
+        answers, ids = [], {found["id"] for found in self.facts()}
 
         def model(request):
             blocks = [b for m in request.body["messages"] if isinstance(m["content"], list) for b in m["content"]]
-            answers.extend(str(block["content"]) for block in blocks if block["type"] == "tool_result")
-            if answers or TOOLS + tool not in request.tools:
+            calls = {block["id"] for block in blocks if block.get("name") == TOOLS + tool}
+            answers.extend(str(block["content"]) for block in blocks if block.get("tool_use_id") in calls)
+            if answers:
                 return "Done."
-            [line] = [line for line in request.text.split("\n") if fact in line]
-            [known] = {found["id"] for found in self.facts()} & set(re.findall(r"\w+", line))
+            if TOOLS + tool not in request.tools:  # The client loads a server's tools only when asked.
+                asked = any(block.get("name") == "ToolSearch" for block in blocks)
+                return "Done." if asked else ToolCall("ToolSearch", {"query": f"select:{TOOLS}{tool}"})
+            line = next((line for line in request.text.split("\n") if fact in line), "")
+            known = "".join(ids & set(re.findall(r"\w+", line)))  # Raising here would make the client retry.
             return ToolCall(TOOLS + tool, {**arguments, "id" if tool == "retire" else "replaces": known})
 
         self.api.answer = model

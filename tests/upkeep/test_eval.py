@@ -32,7 +32,7 @@ class Eval(Sandbox):
         self.assertEqual(result["counts"], {**expected, "lookup": [2, 3]})
         self.assertEqual(result["lookup_by"], "keyword ranking")
         self.assertEqual({(miss["id"], miss["stage"]) for miss in result["misses"]}, {("absent", "extract")})
-        self.assertEqual((self.knowledge.exists(), (self.home / "state/evidence").exists()), (False, False))
+        self.assertEqual((self.notes(), (self.home / "state/evidence").exists()), ({}, False))
 
     def test_stale_values_junk_and_discards_are_laid_at_the_stage_that_caused_them(self):
         def merge(asked):

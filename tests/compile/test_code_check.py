@@ -1,0 +1,116 @@
+"""A fact whose names have left the main line of work, or that an instruction file contradicts, reaches no agent."""
+
+import json
+import os
+from unittest import mock
+
+from support.repositories import GIT, WithRepositories
+from support.sandbox import Sandbox
+
+PATH = "The exporter is in src/export.py."
+SYMBOL = "Parse dates with `parse_stamp`."
+SCRIPT = "Check the types with `npm run typecheck`."
+FILES = {
+    "src/export.py": "import os\n",
+    "src/dates.py": "import yaml\nyaml.safe_load('')\n\ndef parse_stamp(text):\n    return text\n",
+    "package.json": '{\n  "scripts": {\n    "typecheck": "tsc"\n  }\n}\n',
+}
+
+
+class WithCode(WithRepositories):
+    def setUp(self):
+        super().setUp()
+        self.configure(background={"enabled": False})
+        self.project = self.checkout("app")
+        (self.root / "bin/git").symlink_to(GIT)
+        self.git(self.project, "checkout", "-qb", "main")
+        self.change("2020-01-01", FILES)
+
+    def change(self, date, files):
+        """None deletes a file."""
+        for name, text in files.items():
+            path = self.folder((self.project / name).parent) / os.path.basename(name)
+            path.unlink() if text is None else path.write_text(text)
+        self.git(self.project, "add", "-A")
+        with mock.patch.dict(self.env, GIT_COMMITTER_DATE=f"{date}T12:00:00Z"):
+            self.commit(self.project)
+
+    def know(self, *texts):
+        with mock.patch("core.clock.now", return_value="2020-02-01T12:00:00Z"):
+            for text in texts:
+                self.mem("remember", text)
+
+    def handed(self, *texts):
+        """Those that a session's start is given after a cycle."""
+        self.mem("cycle", "--backend", "rules")
+        hook, payload = ["hook", "claude-code", "session-start"], json.dumps({"cwd": str(self.project)})
+        told = Sandbox._run_mem(self, hook, payload, self.project, self.env).stdout
+        return [text for text in texts if text in told]
+
+
+class HeldBack(WithCode):
+    def test_a_path_a_symbol_and_a_script_are_held_back_until_they_return(self):
+        self.know(*(facts := [PATH, SYMBOL, SCRIPT]))
+        self.assertEqual(self.handed(*facts), facts)
+        self.change("2020-03-01", {"src/export.py": None, "src/dates.py": "\n", "package.json": "{}\n"})
+        self.assertEqual(self.handed(*facts), [])
+        self.assertEqual(self.texts(), sorted(facts))
+        self.assertIn("no longer in the repository: src/export.py", self.mem("search", "exporter").stdout)
+        self.assertNotIn(PATH, self.mem("context", "change the exporter").stdout)
+        self.change("2020-04-01", FILES)
+        self.assertEqual(self.handed(*facts), facts)
+
+    def test_a_ban_a_foreign_name_and_a_name_that_had_already_gone_change_nothing(self):
+        self.change("2020-01-15", {"package.json": "{}\n"})
+        self.know(*(facts := ["Never import src/export.py.", "Read settings with `safe_load`.", SCRIPT]), SYMBOL)
+        self.change("2020-03-01", {"src/export.py": None, "src/dates.py": "\n"})
+        self.assertEqual(self.handed(*facts, SYMBOL), facts)
+
+    def test_a_branch_counts_only_once_it_is_merged(self):
+        self.know(PATH)
+        self.git(self.project, "checkout", "-qb", "trial")
+        self.change("2020-03-01", {"src/export.py": None})
+        self.assertEqual(self.handed(PATH), [PATH])
+        self.git(self.project, "branch", "-f", "main")
+        self.assertEqual(self.handed(PATH), [])
+        self.mem("pin", self.facts()[0]["id"])
+        self.assertEqual(self.handed(PATH), [PATH])
+
+    def test_it_writes_nothing_there_and_runs_no_git_until_the_repository_moves(self):
+        self.know(PATH)
+        self.change("2020-03-01", {"src/export.py": None})
+        before = {path: path.stat().st_mtime_ns for path in self.project.rglob("*")}
+        self.assertEqual(self.handed(PATH), [])
+        self.assertEqual({path: path.stat().st_mtime_ns for path in self.project.rglob("*")}, before)
+        with mock.patch("engine.compile.codecheck.main_line.run_git") as git:
+            self.assertEqual(self.handed(PATH), [])
+        git.assert_not_called()
+
+    def test_a_check_that_runs_out_of_time_hides_nothing_and_the_next_goes_on(self):
+        self.know(PATH)
+        self.change("2020-03-01", {"src/export.py": None})
+        with mock.patch("engine.compile.codecheck.check.SECONDS", 0):
+            self.assertEqual(self.handed(PATH), [PATH])
+        self.assertEqual(self.handed(PATH), [])
+
+    def test_the_code_settles_a_dispute_until_that_is_undone(self):
+        rival = "The exporter is in src/dates.py."
+        self.know(PATH)
+        arguments = {"name": "remember", "arguments": {"text": rival, "replaces": self.facts()[0]["id"]}}
+        self.mem("mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": arguments}))
+        self.assertEqual(len(self.facts("disputed")), 2)
+        self.change("2020-03-01", {"src/export.py": None})
+        self.assertEqual(self.handed(PATH, rival), [rival])
+        self.assertEqual(self.texts(), [rival])
+        self.mem("undo")
+        self.handed()
+        self.assertEqual(len(self.facts("disputed")), 2)
+
+    def test_an_instruction_file_wins_and_review_shows_the_clash(self):
+        self.know(*(facts := ["Always use npm.", "Never push to main."]))
+        (self.project / "CLAUDE.md").write_text("# Rules\n\n- Use pnpm for all installs.\n- Never push to main.\n")
+        self.assertNotIn(facts[0], self.handed(*facts))
+        [clash] = self.records("review")
+        self.assertEqual((clash["fact"]["text"], clash["file"]), (facts[0], "CLAUDE.md:3"))
+        (self.project / "CLAUDE.md").unlink()
+        self.assertEqual(self.handed(*facts), facts)
