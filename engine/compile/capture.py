@@ -1,4 +1,4 @@
-"""Finds history on this machine, and queues the files that have changed. It opens none of them."""
+"""Queues the history files that have changed. It opens none of them."""
 
 import contextlib
 import json
@@ -10,16 +10,13 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
 
-from adapters import agent
 from adapters.agent.places import Place
+from adapters.history import DATABASES, agent_places, places, project_folders, project_places
 from core import state_files
-from core.agents import AGENTS, GENERIC
 from core.files import read_cache, write_atomic
 from core.home import Home
 from core.lock import locked
-from input.folders import entries_of, leaves
-
-DATABASES = (".db", ".vscdb")
+from input.folders import leaves
 
 Marks = dict[str, dict[str, int]]  # By folder and name: a file's mtime in nanoseconds, plus its size.
 
@@ -28,27 +25,6 @@ class Captured(NamedTuple):
     files: int
     queued: int
     baseline: bool
-
-
-def places(home: Home) -> list[Place]:
-    """Each folder to watch, apart from project folders."""
-    return _agent_places(home) + document_places(home)
-
-
-def history_files(home: Home) -> Iterator[os.DirEntry[str]]:
-    for folder, matches in leaves(places(home) + _project_places(home, _project_folders(home))):
-        yield from (entry for entry in entries_of(folder) if matches(entry.name) and entry.is_file())
-
-
-def generic_folders(home: Home) -> list[tuple[str, Path]]:
-    """The name and the folder of each generic adapter that is turned on."""
-    entries = (entry for entry in home.config["agents"] if entry["adapter"] == GENERIC and entry["enabled"])
-    named = ((entry["name"] or GENERIC, entry["transcripts"]["dir"]) for entry in entries)
-    return [(name, configured_path(home, folder)) for name, folder in named if folder]
-
-
-def configured_path(home: Home, path: str) -> Path:
-    return home.root / os.path.expanduser(path)
 
 
 def ensure_baseline(home: Home) -> None:
@@ -63,10 +39,10 @@ def capture(home: Home) -> Captured:
         record = home.file(state_files.CAPTURED)
         last = read_cache(record)
         known, since = last.get("marks"), last.get("since") or time.time_ns()
-        folders = _project_folders(home, last.get("projects", []))
-        in_projects = _marks(_project_places(home, folders))
+        folders = project_folders(home, last.get("projects", []))
+        in_projects = _marks(project_places(home, folders))
         # Naming a folder of documents asks for all of it, so the baseline leaves it to the next run.
-        watched = _marks(_agent_places(home) if known is None else places(home))
+        watched = _marks(agent_places(home) if known is None else places(home))
         present = {**in_projects, **watched}
         changed = [] if known is None else list(_changed(known, present, in_projects.keys() - watched.keys(), since))
         if changed:
@@ -95,42 +71,6 @@ def _queue(home: Home, paths: list[str]) -> None:
     inbox = Inbox(home)
     for path in paths:
         inbox.put(Path(path).resolve())
-
-
-def _watched(home: Home) -> Iterator[agent.Agent]:
-    """An agent is watched in its usual place unless the config turns it off or names another."""
-    for name in AGENTS:
-        own = [entry for entry in home.config["agents"] if entry["adapter"] == name]
-        if not own or any(entry["enabled"] and not entry["transcripts"]["dir"] for entry in own):
-            yield agent.load(name)
-
-
-def _agent_places(home: Home) -> list[Place]:
-    found = [place for tool in _watched(home) for place in tool.history()]
-    named = (entry["transcripts"]["dir"] for entry in home.config["agents"] if entry["enabled"])
-    return found + [(configured_path(home, folder), "**") for folder in named if folder]
-
-
-def document_places(home: Home) -> list[Place]:
-    return [(configured_path(home, folder), "**") for folder in home.config["documents.folders"] if folder]
-
-
-def _project_folders(home: Home, earlier: list[str] | None = None) -> list[str]:
-    """Some tools write into the project and keep no list of projects: these are the ones that we know of."""
-    folders = [*read_cache(home.file(state_files.PROJECTS)), *home.config["projects.aliases"], *(earlier or ())]
-    try:
-        here = Path.cwd()
-        folders += [str(here), *(str(above) for above in here.parents if os.path.exists(above / ".git"))]
-    except OSError:
-        pass  # The folder that we were started in is gone.
-    return sorted(
-        {str(Path(folder).expanduser()) for folder in folders if folder.startswith(("/", "~")) or ":" in folder}
-    )
-
-
-def _project_places(home: Home, folders: list[str]) -> list[Place]:
-    inside = [place for tool in _watched(home) for place in getattr(tool, "IN_PROJECT", ())]
-    return [(Path(folder, below), pattern) for folder in folders for below, pattern in inside]
 
 
 def _marks(where: list[Place]) -> Marks:

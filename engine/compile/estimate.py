@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from adapters.model import LARGE_INPUT, Model
+from adapters.sources import open_source, permitted
 from core.atoms import Atoms
 from core.errors import Unreadable
 from core.evidence import Evidence, SessionInfo
@@ -17,7 +18,6 @@ from core.tombstones import Tombstones
 from core.types import Session
 from engine.compile.models.gateway import BYTES_PER_TOKEN
 from engine.compile.refresh.reading import extraction_task
-from engine.compile.refresh.sources import open_source, permitted
 from engine.compile.refresh.unread import chunks_of
 from engine.progress import Progress
 from engine.store.projects.joining import projects_if_read

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from adapters.history import history_files
 from core.home import Home
 from core.locate import CODE
 from core.notes.knowledge import Knowledge
@@ -12,7 +13,6 @@ from core.projects import USER, Projects, is_folder, project_name, scope_of
 from core.standing import STANDING, standing
 from core.types import Fact
 from core.vocabulary import INSTRUCTIONS
-from engine.compile import capture
 from engine.compile.estimate import History, Sighting, look_at
 from engine.compile.rules.claims import claims_in
 from engine.progress import Progress
@@ -50,7 +50,7 @@ class Survey:
 
 
 def history_on_this_machine(home: Home) -> list[Path]:
-    return find_files(sorted(Path(entry.path) for entry in capture.history_files(home)))
+    return find_files(sorted(Path(entry.path) for entry in history_files(home)))
 
 
 def survey(home: Home, cwd: str, progress: Progress) -> Survey:

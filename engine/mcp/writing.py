@@ -3,6 +3,7 @@
 import time
 from pathlib import Path
 
+from adapters.history import history_files
 from core.errors import MemError
 from core.home import Home
 from core.notes.knowledge import Knowledge
@@ -14,7 +15,6 @@ from core.runs import Run
 from core.standing import user_statements
 from core.text import shorten
 from core.types import Fact
-from engine.compile.capture import history_files
 from engine.compile.refresh.ingest import ingest_files
 from engine.correct.in_chat import is_waiting
 from engine.correct.placing import place_at

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
+from adapters.history import history_files
 from core import clock, state_files
 from core.atoms import Atoms
 from core.evidence import Evidence
@@ -114,7 +115,7 @@ def _queue_again(home: Home, written: dict[str, float]) -> None:
     if since < math.inf:
         capture.capture(home)
         since = min([since, *(path.stat().st_mtime for path in home.state.glob(state_files.HEALTH.path))])
-    for entry in capture.history_files(home):
+    for entry in history_files(home):
         path = Path(entry.path).resolve()
         if f"inbox/{inbox.file_for(path).name}" in written or entry.stat().st_mtime >= since:
             inbox.put(path)
@@ -125,7 +126,7 @@ def _restore_turns(workspace: Workspace, damaged: set[str]) -> Iterator[str]:
     home, evidence = workspace.home, workspace.evidence
     missing = receipts_without_turns(home, workspace.reconcile_notes(), evidence)
     names = damaged | {receipt.session.partition(":")[2] for receipt in missing}
-    history = (Path(entry.path).resolve() for entry in capture.history_files(home)) if names else ()
+    history = (Path(entry.path).resolve() for entry in history_files(home)) if names else ()
     if files := [path for path in history if any(len(name) > 7 and name in str(path) for name in names)]:
         for path in files:
             evidence.save_cursor(path, {})

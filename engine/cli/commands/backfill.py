@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from adapters.history import places
 from core.home import Home
 from core.text import count
 from engine.cli import first_run
@@ -53,7 +54,7 @@ def _compile(home: Home, args: Namespace, files: list[Path]) -> int:
 
 
 def _no_history(home: Home, args: Namespace) -> int:
-    looked = [str(path) for path in args.paths] or list(dict.fromkeys(str(top) for top, _ in capture.places(home)))
+    looked = [str(path) for path in args.paths] or list(dict.fromkeys(str(top) for top, _ in places(home)))
     if args.json:
         emit({"files": 0, "sessions": 0, "looked_in": looked})
         return 0

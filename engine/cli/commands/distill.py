@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from adapters.sources import aside_line
 from core.files import Json
 from core.home import Home
 from core.projects import Projects
@@ -12,7 +13,6 @@ from core.text import count
 from core.types import Session, Turn
 from engine.cli.output import Console, complain, emit_in_pieces, say
 from engine.compile.refresh.preview import Preview
-from engine.compile.refresh.sources import aside_line
 from input.distill import find_files, live_turns
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from adapters.history import DATABASES
+from adapters.sources import aside_line, open_source, permitted
 from core import __version__
 from core.errors import Unreadable
 from core.evidence import Evidence
@@ -13,10 +15,8 @@ from core.inbox import Inbox
 from core.projects.placing import place_session
 from core.tombstones import Tombstones
 from core.types import Session, Turn
-from engine.compile.capture import DATABASES
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.rereading import under_stored_ids
-from engine.compile.refresh.sources import aside_line, open_source, permitted
 from engine.compile.refresh.speakers import Speakers
 from engine.store.bugs import cause_of
 from engine.store.projects.joining import join_after_reading

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from adapters.sources import learned_templates, open_source, permitted
 from core.agents import is_saved_twice
 from core.errors import Unreadable
 from core.home import Home
 from core.projects import Projects
 from core.tombstones import Tombstones
 from core.types import Session
-from engine.compile.refresh.sources import learned_templates, open_source, permitted
 from engine.progress import Progress
 from input.source import NotHistory
 from input.speech.attribution import attributed, without_template

@@ -1,11 +1,11 @@
 """Attributes the prompts of sessions that arrive over many cycles, and corrects what was stored too early."""
 
+from adapters.sources import learned_templates
 from core import state_files
 from core.evidence import Evidence
 from core.files import dumps, write_atomic
 from core.home import Home
 from core.types import Session
-from engine.compile.refresh.sources import learned_templates
 from input.speech.attribution import attributed, without_template
 from input.speech.templates import MOST_PROMPTS, Sighting, Templates, may_hold_template
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from adapters.agent.wiring import Part
+from adapters.history import configured_path
 from core import sentinels, state_files
 from core.agents import GENERIC
 from core.files import read_cache
 from core.home import Home
 from core.repository import find_repository
-from engine.compile.capture import configured_path
 from engine.connect import edits
 from engine.connect.integrations import tool_files
 from engine.recall.inject.build import build

@@ -6,9 +6,9 @@ from core.notes.knowledge import Knowledge
 from core.tombstones import ANYWHERE, Tombstone
 from core.types import Anchor, Fact
 from engine.store.forgetting.echoes import FEW_TURNS
-from engine.store.forgetting.later import SHORTEST_VALUE, is_said_anew
 from engine.store.forgetting.plan import Plan, for_spans, plan_match, stored_texts
-from engine.store.forgetting.residue import is_coded, pattern_for, token_spans
+from engine.store.forgetting.residue import token_spans
+from input.forgotten import SHORTEST_VALUE, is_coded, is_said_anew, pattern_for
 
 
 def texts_found_here(knowledge: Knowledge, evidence: Evidence, stones: list[Tombstone]) -> dict[Tombstone, str]:

@@ -8,7 +8,8 @@ from core.language.words import terms
 from core.notes.knowledge import Knowledge
 from core.standing import statements
 from core.types import Anchor, Fact, Turn
-from engine.store.forgetting.residue import is_coded, is_telling, sentence_spans, token_spans, tokens
+from engine.store.forgetting.residue import is_telling, sentence_spans, token_spans, tokens
+from input.forgotten import is_coded
 
 FEW_TURNS = 8  # A value that more turns mention is part of the work, and goes only with `--match`.
 RESTATED = 0.75  # The share of a fact's words that a sentence holds when it says the same.

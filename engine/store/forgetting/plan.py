@@ -15,7 +15,7 @@ from core.text import digest
 from core.tombstones import ITS_VALUE, Tombstone
 from core.types import Anchor, Fact
 from engine.store.forgetting.echoes import echoes_of
-from engine.store.forgetting.residue import pattern_for
+from input.forgotten import pattern_for
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Recognises forgotten text in places that have no anchors: answers, logs, backups and prose."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -9,18 +8,12 @@ from core.files import Json
 from core.language.stop_words import STOP_WORDS
 from core.language.words import CJK
 from core.tombstones import erased
+from input.forgotten import is_coded, pattern_for
 
 _PART = re.compile(rf"[^\W_{CJK}]+")
 _TOKEN = re.compile(rf"{_PART.pattern}(?:[-_./@:]{_PART.pattern})*")
 _YEAR_OR_DATE = re.compile(r"(?:19|20)\d\d(?:[-/][\dt:z/-]+)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n")
-
-
-def pattern_for(text: str) -> re.Pattern[str]:
-    """The text in any case, spacing or composition of accents, and with any markdown escapes."""
-    forms = {unicodedata.normalize(form, text) for form in ("NFC", "NFD")}
-    spelt = (r"\s+".join("".join(map(_escapable, word)) for word in form.split()) for form in sorted(forms))
-    return re.compile("|".join(spelt), re.IGNORECASE)
 
 
 def tokens(text: str) -> set[str]:
@@ -31,11 +24,6 @@ def tokens(text: str) -> set[str]:
 
 def is_telling(token: str) -> bool:
     return len(token) >= 4 and token not in STOP_WORDS and not _YEAR_OR_DATE.fullmatch(token)
-
-
-def is_coded(token: str) -> bool:
-    """A number, an identifier, a host or a path, as opposed to a word of the language."""
-    return not token.replace("-", "").isalpha() or token.count("-") > 1
 
 
 def token_spans(text: str, wanted: set[str]) -> list[tuple[int, int]]:
@@ -79,10 +67,6 @@ class Residue:
         patterns = self._match + [pattern_for(phrase) for phrase in phrases if _plain(phrase) in plain]
         spans = [found.span() for pattern in patterns for found in pattern.finditer(text)]
         return spans + token_spans(text, present & (self._words if words else self._coded))
-
-
-def _escapable(char: str) -> str:
-    return re.escape(char) if char.isalnum() else rf"\\?{re.escape(char)}"
 
 
 def _plain(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from adapters.history import history_files
 from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json, write_atomic
@@ -13,7 +14,6 @@ from core.language.stop_words import STOP_WORDS
 from core.notes.knowledge import Knowledge
 from core.standing import statements, user_statements
 from core.types import Fact
-from engine.compile import capture
 from engine.compile.models.choice import Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.pipeline import Pipeline
@@ -36,7 +36,7 @@ def draft_gold(home: Home, sessions: int, progress: Progress) -> tuple[int, int]
     with Evidence(home) as evidence:
         if evidence.sessions():
             return _freeze(home, evidence, Knowledge(home.knowledge), sessions)
-    recent = sorted(capture.history_files(home), key=lambda entry: entry.stat().st_mtime)[-RECENT_FILES:]
+    recent = sorted(history_files(home), key=lambda entry: entry.stat().st_mtime)[-RECENT_FILES:]
     with scratch_workspace(home, progress) as scratch:
         pipeline = Pipeline(scratch, Chooser(scratch.home, "rules"), Gateway(scratch.home, progress))
         pipeline.backfill([Path(entry.path) for entry in recent], adopt=True)

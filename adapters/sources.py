@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from adapters.history import configured_path, document_places, generic_folders
 from core import state_files
 from core.files import Json, read_cache
 from core.home import Home
@@ -11,9 +12,8 @@ from core.projects import Projects
 from core.text import count
 from core.tombstones import Tombstones
 from core.types import Session
-from engine.compile.capture import configured_path, document_places, generic_folders
-from engine.store.forgetting.later import without_forgotten
 from input.distill import distill
+from input.forgotten import without_forgotten
 from input.source import Source
 from input.speech.templates import Templates
 

@@ -1,13 +1,13 @@
 """Holds a forget against conversation that is read after it: the same transcript again, or one that it never saw."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 
 from core import clock, fingerprints
 from core.tombstones import ERASED, ITS_VALUE, Tombstone, Tombstones, erased
 from core.types import Anchor, Session, Turn
-from engine.store.forgetting.residue import is_coded, pattern_for
 
 SETTLED_DAYS = 1  # Until then, whoever names a forgotten text is likely to be asking whether it is gone.
 SHORTEST_VALUE = 6  # A shorter number or code is too likely to mean something else.
@@ -38,6 +38,22 @@ def is_said_anew(stone: Tombstone, at: str | None, words: Iterable[str]) -> bool
         return False
     settled = clock.days_between(stone.at, at) > (0 if stone.scope == ITS_VALUE else SETTLED_DAYS)
     return settled and not _asks_to_forget(words)
+
+
+def pattern_for(text: str) -> re.Pattern[str]:
+    """The text in any case, spacing or composition of accents, and with any markdown escapes."""
+    forms = {unicodedata.normalize(form, text) for form in ("NFC", "NFD")}
+    spelt = (r"\s+".join("".join(map(_escapable, word)) for word in form.split()) for form in sorted(forms))
+    return re.compile("|".join(spelt), re.IGNORECASE)
+
+
+def is_coded(token: str) -> bool:
+    """A number, an identifier, a host or a path, as opposed to a word of the language."""
+    return not token.replace("-", "").isalpha() or token.count("-") > 1
+
+
+def _escapable(char: str) -> str:
+    return re.escape(char) if char.isalnum() else rf"\\?{re.escape(char)}"
 
 
 def _asks_to_forget(words: Iterable[str]) -> bool:
