@@ -59,7 +59,7 @@ def distill(source: Source, depth: int = 0) -> Iterator[Session]:
         elif _is_archive(source):
             yield from _archived(source, depth)
         elif source.head.strip() or source.size > len(source.raw_head):
-            yield from (_cleaned(session) for session in _sessions(source) if not _is_our_own(session, source))
+            yield from map(_cleaned, _wanted(source))
     except OSError as error:
         raise Unreadable(error.strerror or str(error)) from error
     except (TypeError, ValueError, LookupError, AttributeError, OverflowError, RecursionError) as error:
@@ -69,6 +69,14 @@ def distill(source: Source, depth: int = 0) -> Iterator[Session]:
 
 def without_injection(text: str) -> str:
     return _INJECTION.sub("", text) if "memory-agent:begin" in text else text
+
+
+def _wanted(source: Source) -> Iterator[Session]:
+    sessions, focus = (session for session in _sessions(source) if not _is_our_own(session, source)), source.focus
+    if not focus:
+        return sessions
+    here = [session for session in sessions if session.cwd and "\0" not in session.cwd and focus.here(session.cwd)]
+    return map(focus.trimmed, here[-focus.MOST :])
 
 
 def _sessions(source: Source) -> Iterator[Session]:

@@ -13,6 +13,7 @@ from typing import IO, Any, Protocol
 from core.errors import Unreadable
 from core.files import Json, decode
 from core.text import count, digest
+from core.types import Session
 from input.json_stream import JsonStream
 
 HEAD_BYTES = 64 * 1024
@@ -40,6 +41,16 @@ class Archive(Protocol):
     def size(self, path: Path) -> int: ...
 
 
+class Focus:
+    """A reader's wish for only the latest sessions of some folders, and for only a part of each."""
+
+    MOST = 3
+
+    def __init__(self, here: Callable[[str], bool], trimmed: Callable[[Session], Session]) -> None:
+        self.here, self.trimmed = here, trimmed
+        self.records: dict[str, list[Json]] = {}  # By session. A database's handler leaves its rows here.
+
+
 @dataclass
 class Source:
     path: Path  # For a member of an archive, the path that it would have if the archive were a folder.
@@ -50,6 +61,7 @@ class Source:
     format: str | None = None  # The start of the name of the handler that the config chose for that folder.
     watched: Path | None = None  # The configured folder of documents that holds the file.
     mappings: list[Json] = field(default_factory=list)  # Field mappings that were learned for that adapter.
+    focus: Focus | None = None
 
     damaged_lines: list[str] = field(default_factory=list)  # What was wrong with each line that was left out.
 

@@ -77,7 +77,5 @@ def standing_rules(home: Home, project: str | None) -> list[tuple[str, Fact]]:
         for note, fact in Knowledge(home.knowledge).facts()
         if fact.live and fact.kind in INSTRUCTIONS and standing(fact) == STANDING
     ]
-    rules.sort(
-        key=lambda pair: (pair[0].scope != scope_of(project), pair[0].scope != USER, -score(pair[1], None, False))
-    )
+    rules.sort(key=lambda pair: (pair[0].scope != scope_of(project), pair[0].scope != USER, -score(pair[1], None)))
     return [("all projects" if n.scope == USER else project_name(n.project or n.scope), fact) for n, fact in rules]

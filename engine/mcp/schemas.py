@@ -41,6 +41,11 @@ TOOLS = [
         all_projects=_EVERYWHERE,
     ),
     _tool(
+        "handoff",
+        "Where earlier work here stopped, in any agent: task, done, remaining, failed, files. Use it to continue work.",
+        session={"type": "string", "description": "Its id; default: the last"},
+    ),
+    _tool(
         "remember",
         "Store one lasting, confirmed fact about this project, in a sentence that stands alone. Not for progress or "
         "guesses. What the user says is stored anyway, but pass on their corrections at once, keeping to their words.",

@@ -18,6 +18,8 @@ from core.text import clean, count, shorten
 from engine.mcp import tasks
 from engine.mcp.writing import write
 from engine.recall.brief import brief, hit_line
+from engine.recall.handoff.asking import handoff, handoff_of
+from engine.recall.handoff.wording import whole
 from engine.recall.search import places, reading, wording
 from engine.recall.search.corpus import Filters
 from engine.recall.search.find import search
@@ -82,8 +84,17 @@ class Tools:
         own = filters._replace(scopes=filters.scopes and filters.scopes[:1])
         with Evidence(self._home) as evidence:
             records = list(islice(reading.session_records(self._home, evidence, own), limit))
-        lines = ["- " + " · ".join(wording.session_row(record)) for record in records]
+        lines = [f"- {' · '.join(wording.session_row(r))} {wording.outcome_line(r)}".rstrip() for r in records]
         return _fenced(lines) if lines else "No session is stored for this project."
+
+    def handoff(self, session: str = "") -> str:
+        home, folder = self._home, self._folder
+        record = (
+            handoff_of(home, session, folder)
+            if session.strip()
+            else handoff(home, Projects(home).resolve(folder), folder, self.client)
+        )
+        return _fenced(whole(record)) if record else "No earlier session has worked in this project."
 
     def remember(self, text: str, kind: str | None = None, replaces: str = "", scope: str = "") -> str:
         return write(self._home, self._folder, self.client, text, kind, replaces.strip(), scope)

@@ -17,6 +17,7 @@ from input.json_stream import json_cell
 from input.source import Source
 
 _TABLE = "cursorDiskKV"
+_LATEST = 6
 _SPEAKERS: dict[object, Role] = {1: "user", 2: "assistant"}
 
 
@@ -28,7 +29,13 @@ def read(source: Source) -> Iterator[Session]:
     marks: Json = source.cursor.setdefault("sessions", {})
     chats = understood = 0
     with opened(source, (_TABLE,)) as db:
-        keys = db.execute(f"SELECT key FROM {_TABLE} WHERE key > 'composerData:' AND key < 'composerData;'").fetchall()
+        query = f"SELECT key FROM {_TABLE} WHERE key > 'composerData:' AND key < 'composerData;'"
+        # A chat's row is replaced whenever it changes.
+        keys = (
+            db.execute(f"{query} ORDER BY +rowid").fetchall()[-_LATEST:]
+            if source.focus
+            else db.execute(query).fetchall()
+        )
         for (key,) in keys:
             name, chat = key.partition(":")[2], _value(db, key)
             chats += bool(chat)
@@ -36,6 +43,8 @@ def read(source: Source) -> Iterator[Session]:
             sizes = f"SELECT count(*), max(rowid) FROM {_TABLE} WHERE key > ? AND key < ?"
             mark = digest(chat, db.execute(sizes, (f"bubbleId:{name}:", f"bubbleId:{name};")).fetchone())
             if marks.get(name) != mark and not (chat.get("subagentInfo") or name.startswith("task-")):
+                if source.focus:
+                    source.focus.records[name] = [{"composerId": name, "todos": chat.get("todos")}]
                 yield _session(db, name, chat)
                 marks[name] = mark
     if chats and not understood:

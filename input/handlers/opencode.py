@@ -40,24 +40,30 @@ def read(source: Source) -> Iterator[Session]:
             continue
         marks: Json = source.cursor.setdefault(key, {})
         with opened(source, tables) as db:
-            for name, folder, title, *mark in db.execute(query).fetchall():
+            rows = db.execute(query).fetchall()
+            if focus := source.focus:
+                rows = sorted((row for row in rows if row[1] and focus.here(row[1])), key=lambda row: row[4] or 0)
+            for name, folder, title, *mark in rows[-focus.MOST :] if focus else rows:
                 if marks.get(name) != mark:
-                    yield fill(Session("opencode", name, cwd=folder or None, title=title), db)
+                    seen = focus.records.setdefault(name, []) if focus else []
+                    yield fill(Session("opencode", name, cwd=folder or None, title=title), db, seen)
                     marks[name] = mark
 
 
-def _filled(session: Session, db: sqlite3.Connection) -> Session:
+def _filled(session: Session, db: sqlite3.Connection, seen: list[Json]) -> Session:
     query = "SELECT id, time_created, data FROM message WHERE session_id = ? ORDER BY time_created, id"
     messages = [(name, created, json_cell(data)) for name, created, data in db.execute(query, (session.id,))]
     if messages and not any("role" in message for _, _, message in messages):
         raise unknown_layout("opencode")
     for name, created, message in messages:
-        parts = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (name,))
-        add_message(session, message, [json_cell(data) for (data,) in parts], created)
+        rows = db.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (name,))
+        parts = [json_cell(data) for (data,) in rows]
+        add_message(session, message, parts, created)
+        seen += [{"ts": created, "parts": parts}, message]
     return session
 
 
-def _filled_2(session: Session, db: sqlite3.Connection) -> Session:
+def _filled_2(session: Session, db: sqlite3.Connection, seen: list[Json]) -> Session:
     query = """SELECT type, time_created, data FROM session_message
     WHERE session_id = ? AND type IN ('user', 'assistant') ORDER BY seq"""
     for role, created, data in db.execute(query, (session.id,)):
@@ -67,6 +73,7 @@ def _filled_2(session: Session, db: sqlite3.Connection) -> Session:
         parts = [{"type": "text", "text": message.get("text")}] if role == "user" else objects(message, "content")
         if role == "user" or _is_finished(message):
             add_message(session, {"role": role}, parts, created)
+        seen += [{"ts": created, "parts": parts}, {"role": role, "error": message.get("error")}]
     return session
 
 

@@ -24,6 +24,7 @@ def calls_on(test):
         ("read_note", {"note": "_unfiled"}, "# Unfiled"),
         ("why", {"id": test.facts()[0]["id"]}, "said once by the user"),
         ("recent_sessions", {}, "1 turn"),
+        ("handoff", {}, "staging database"),
         ("remember", {"text": "The nightly job needs 2 GB of memory."}, "marked as reported"),
     ]
 

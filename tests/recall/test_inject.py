@@ -20,7 +20,7 @@ class Injection(Sandbox):
     def test_the_last_session_is_reported_without_what_the_user_has_deleted(self):
         self.transcript().user("The mail host is called otter. Can you tidy the logs?").assistant("Noted: otter.")
         self.backfill()
-        self.assertIn('Can you tidy the logs?" The agent ended with: "Noted: otter."', self.injected())
+        self.assertIn('Can you tidy the logs?" It reported: Noted: otter.', self.injected())
         (self.home / self.facts()[0]["note"]).unlink()
         self.mem("merge", "--backend", "rules")
         self.assertIn("Can you tidy the logs?", self.injected())

@@ -13,6 +13,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "search": "find facts and past conversations",
         "show": "the notes, your rules, or what is known about you or a file",
         "why": "who said a fact and when, and what it replaced",
+        "handoff": "where the work here stands, for you or the next agent",
         "view": "open your memory in a browser",
         "remember": "store a fact in your own words",
         "forget": "erase a fact, a session or some text, for good",

@@ -12,6 +12,7 @@ from engine.cli.output import columns, complain, emit, say
 from engine.recall.inject.build import BUDGET, compose, render
 from engine.recall.inject.explain import explain, explain_prompt
 from engine.recall.inject.holdings import Holdings, with_holdings
+from engine.recall.inject.last_session import last_session
 from engine.recall.search.places import absolute
 
 
@@ -49,7 +50,8 @@ def run(home: Home, args: Namespace) -> int:
 
 def _start(holdings: Holdings, args: Namespace) -> Json:
     recalling = holdings.home.config["recall.enabled"] and not args.full
-    if not (injection := compose(holdings, args.format, recalling)):
+    last = last_session(holdings, absolute(args.cwd)).lines
+    if not (injection := compose(holdings, args.format, recalling, last)):
         return {}
     reasons = explain(holdings, injection, recalling) if args.explain else []
     text = render(injection, args.format)

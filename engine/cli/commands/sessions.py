@@ -33,7 +33,10 @@ def run(home: Home, args: Namespace) -> int:
             emit(record)
         return 0
     rows = [(*wording.session_row(record), project_name(record["project"] or "")) for record in records]
-    columns([(at, project, *rest) for at, *rest, project in rows], ["dim", "", "cyan", "dim", ""])
+    table = []
+    for (at, *rest, project), record in zip(rows, records, strict=True):
+        table += [(at, project, *rest), *[("", "", "", "", wording.outcome_line(record))] * bool(record["outcome"])]
+    columns(table, ["dim", "", "cyan", "dim", ""])
     if more or not records:
         complain("There are more: raise --limit." if more else "No session is stored here. Try --all, or `backfill`.")
     return 0

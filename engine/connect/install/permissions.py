@@ -7,7 +7,7 @@ from core import jsonc
 from core.home import Home
 from core.jsonc_edit import with_value, without
 
-READING_TOOLS = ("search", "context", "read_note", "why", "recent_sessions")
+READING_TOOLS = ("search", "context", "read_note", "why", "recent_sessions", "handoff")
 
 _SERVERS = {False: "mcp__memory-agent__", True: "mcp__plugin_memory-agent_memory__"}
 _KEYS = ["permissions", "allow"]

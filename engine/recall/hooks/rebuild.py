@@ -26,6 +26,7 @@ from engine.recall.cards.deck import SAID, path_of
 from engine.recall.hooks import prebuilt, session
 from engine.recall.inject.build import compose, render
 from engine.recall.inject.holdings import Holdings
+from engine.recall.inject.last_session import last_session
 from engine.recall.inject.layout import Injection
 
 LIFETIME_SECONDS = 30 * 86400
@@ -70,7 +71,8 @@ def prebuild(home: Home) -> None:
     entries = {path: read_cache(path) for path in (home.root / prebuilt.FOLDER).glob("*.json")}
     latest, left = _latest_sessions(home) if entries else {}, MOST_PREBUILT
     for path, entry in sorted(entries.items(), key=lambda pair: str(pair[1].get("last")), reverse=True):
-        if prebuilt.is_current(entry, None) and entry.get("last") == latest.get(entry.get("project", ""), ""):
+        is_current = all(prebuilt.is_current(part, None) for part in (entry, entry.get("handoff", {})))
+        if is_current and entry.get("last") == latest.get(entry.get("project", ""), ""):
             continue
         seen, left = prebuilt.signature(str(path)), left - 1
         with contextlib.suppress(Exception):  # The hook meets the same failure, and reports it where it is seen.
@@ -108,7 +110,7 @@ def _build(home: Home, request: Json, latest: dict[str, str]) -> Json:
     agent, cwd = request["key"][:2]
     project = Projects(home).resolve(cwd)
     watched = {str(path): prebuilt.signature(str(path)) for path in _sources(home, request, project)}
-    made: Json = {"output": "", "recalls": False}
+    made: Json = {"output": "", "recalls": False, "handoff": {"watched": {}, "expires": 1 << 40}}
     if is_enabled(home, agent) and not Projects(home).excludes(cwd):
         with Holdings(home, cwd, [*map(Path, request["instruction_files"])], hurried=True) as holdings:
             made = _contents(holdings, request)
@@ -130,8 +132,10 @@ def _build(home: Home, request: Json, latest: dict[str, str]) -> Json:
 def _contents(holdings: Holdings, request: Json) -> Json:
     home, (agent, cwd) = holdings.home, request["key"][:2]
     recalls = home.config["recall.enabled"] and home.exists
-    injection = compose(holdings, "markdown", recalls and request["hooked"])
+    last = last_session(holdings, cwd, agent)
+    injection = compose(holdings, "markdown", recalls and request["hooked"], last.lines)
     return {
+        "handoff": {"watched": last.watched, "expires": int(last.expires)},
         "output": _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection)),
         "shown": injection.facts if injection else [],
         "recalls": recalls,

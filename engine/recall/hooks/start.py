@@ -6,10 +6,16 @@ from engine.recall.hooks.session import Session
 from engine.recall.hooks.wire import text_at
 
 
+def _is_fresh(entry: prebuilt.Entry) -> bool:
+    """The hand-off goes stale with every line of a transcript. Only a start minds, so it is watched apart."""
+    handoff = entry.get("handoff")
+    return isinstance(handoff, dict) and prebuilt.is_current(handoff, None) and prebuilt.is_current(entry)
+
+
 def started(root: str, origin: str, call: Call) -> str:
     """The whole output, in the client's form."""
     entry = prebuilt.entry_for(root, origin, call)
-    if not (prebuilt.is_current(entry) and isinstance(entry.get("output"), str)):
+    if not (_is_fresh(entry) and isinstance(entry.get("output"), str)):
         from engine.recall.hooks.rebuild import built_entry
 
         entry = built_entry(root, origin, call)

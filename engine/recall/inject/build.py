@@ -2,13 +2,12 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
-from core.evidence import Evidence
 from core.home import Home
 from core.notes import remarks
 from core.projects import USER, Projects, project_name, scope_of
-from core.set_aside import STEP, SetAside
 from core.text import count
 from engine import health
 from engine.recall.budget import Item, Section
@@ -53,20 +52,24 @@ def build(
     """None when there is nothing to say. Without a folder, only what holds in every project."""
     if Projects(home).excludes(cwd):
         return None
-    return with_holdings(home, cwd, instruction_files, lambda holdings: compose(holdings, form, recalling))
+    return with_holdings(
+        home,
+        cwd,
+        instruction_files,
+        lambda holdings: compose(holdings, form, recalling, last_session(holdings, cwd).lines),
+    )
 
 
-def compose(holdings: Holdings, form: str, recalling: bool) -> Injection | None:
+def compose(holdings: Holdings, form: str, recalling: bool, last: Sequence[str] = ()) -> Injection | None:
     """With `recalling`, hooks will bring other facts as they are needed. Without, this is all that the agent gets."""
-    home, project = holdings.home, holdings.project
+    project = holdings.project
     items: dict[str, list[Item]] = defaultdict(list)
     for card in _always_needed(holdings.ranked()) if recalling else holdings.ranked():
         items[card.section].append(_item(card, holdings))
     for found in items.values():
         found.sort(key=lambda item: -item.score)
     items["notes"] = _note_items(holdings)
-    with SetAside(home).guard(STEP, "last session"):
-        items["last"] = _last_items(holdings)
+    items["last"] = [*map(Item, last)]
     problems = _problems(holdings)
     if not (problems or any(items.values())):
         return None
@@ -150,18 +153,6 @@ def _note_items(holdings: Holdings) -> list[Item]:
         Item(line + f" (out of date there, ignore:{outdated[path]})" * bool(outdated[path]), groups[folders[path]])
         for line, (path, _) in zip(lines, notes, strict=True)
     ]
-
-
-def _last_items(holdings: Holdings) -> list[Item]:
-    projects = holdings.projects
-    if not holdings.project:
-        return []
-    with Evidence(holdings.home) as evidence:
-        own = [info for info in evidence.sessions() if info.last and info.cwd and projects.of(info) == holdings.project]
-        own = [info for info in own if not (info.path or projects.excludes_session(info))]
-        info = max(own, key=lambda info: info.last or "", default=None)
-        report = info and last_session(evidence, info, holdings.citing(info.key))
-    return [Item(f"{(info.last or '')[:10]}. {report}")] if info and report else []
 
 
 def _span(holdings: Holdings) -> str:

@@ -23,6 +23,7 @@ from core.standing import last_said, order, user_statements
 from core.text import one_line, shorten
 from core.types import Fact, Receipt, Turn
 from engine.recall.export import fact_record
+from engine.recall.handoff.replies import outcome_of
 from engine.recall.search.corpus import Filters
 from engine.recall.search.names import fact_named
 
@@ -116,12 +117,13 @@ def session_records(home: Home, evidence: Evidence, filters: Filters) -> Iterato
 
 def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -> Json:
     opening = next((turn.text for turn in evidence.turns(info.key, 0, 4) if turn.role == "user"), "")
+    outcome = outcome_of([*evidence.turns(info.key, max(info.turns - 8, 0))])
     minutes = None
     with contextlib.suppress(ValueError):
         minutes = round(clock.days_between(info.first or "", info.last or "") * 1440)
     about = {name: asdict(info)[name] for name in ("cwd", "branch", "turns", "files", "first", "last")}
     head = {"session": info.key, "agent": info.agent, "at": info.last, "project": project}
-    return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about}
+    return {**head, "title": info.title or shorten(opening[:400], 100), "minutes": minutes, **about, "outcome": outcome}
 
 
 def with_reasons(record: Json, note: Note, held: HeldBack) -> Json:

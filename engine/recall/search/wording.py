@@ -69,6 +69,10 @@ def session_row(record: Json) -> tuple[str, ...]:
     return moment(record["at"]), short_session(record["session"]), count(record["turns"], "turn") + length, about
 
 
+def outcome_line(record: Json) -> str:
+    return f"→ {record['outcome']}" if record["outcome"] else ""
+
+
 def day(at: str | None) -> str:
     return at[:10] if at else "undated"
 

@@ -1,0 +1,70 @@
+"""Which of the user's prompts is the task. The last one is often "yes", "go on" or "commit it"."""
+
+import re
+from typing import NamedTuple
+
+from core.language.stop_words import STOP_WORDS
+from core.text import one_line
+from core.tombstones import ERASED
+from core.types import Turn
+
+SUBSTANCE = 2  # Words that say what the work is about.
+LONGEST = 3000
+
+_STEERING = """yes yeah yep yup sure okay alright fine good great nice perfect cool thanks thank please pls lgtm looks
+sounds right correct agree agreed approved continue proceed ahead going keep carry resume again retry try next done
+finish rest remaining lets let make work works worked working fix fixes fixed change changes everything things thing
+commit commits committed push pushed merge merged open create draft rebase pull request branch main master latest ship
+update apply implement start run first second third option recommended both these those now then still just hello hey
+check left pick stop wait tests test dont new what's whats it's that's"""
+_EMPTY = STOP_WORDS | frozenset(_STEERING.split())
+_WORD = re.compile(r"[^\W\d_][\w'’]{2,}|\d{2,}")
+_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")
+_UNSPACED_STEERING = re.compile(
+    r"お願い(?:します|いたします)?|(?:して)?ください|続けて|続き|進めて|コミット|プッシュ|マージ|ありがとう(?:ございます)?|はい|作成|继续|好的|谢谢|提交"
+)
+_GREETING = re.compile(r"(?i)\W*(?:hi|hello|hey|test|ping|thanks?|thank you|ok(?:ay)?|exit|quit)(?: there)?\W*")
+_PICKING_UP = re.compile(r"(?i)\b(?:hand-?off|(?:pick|take) (?:it |this )?(?:up where|over)|where .{0,30}left off)\b")
+
+
+class Request(NamedTuple):
+    text: str
+    at: str
+    place: int  # Among the turns.
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it says what the work is, without the conversation before it."""
+        if self.text.startswith("/"):
+            return not re.match(r"/(?:commit|push|pr)\b", self.text)
+        if len(self.text) < 100 and _PICKING_UP.search(self.text):
+            return False
+        text = _UNSPACED_STEERING.sub(" ", self.text[:600].lower())
+        words = {word for word in _WORD.findall(_UNSPACED.sub(" ", text)) if word not in _EMPTY}
+        return len(words) + len(_UNSPACED.findall(text)) // 4 >= SUBSTANCE
+
+
+def requests_in(turns: list[Turn], orders: list[tuple[str, str]]) -> list[Request]:
+    """In order. What was pasted counts only where nothing was typed beside it."""
+    found: list[Request] = []
+    for place, turn in enumerate(turns):
+        text = one_line(re.sub(f"{ERASED}+", " ", turn.text[:LONGEST])) if turn.role != "assistant" else ""
+        follows = bool(found) and turns[place - 1].role != "assistant" and found[-1].at == (turn.at or "")
+        if not text or _GREETING.fullmatch(text):
+            continue
+        if not follows:
+            found.append(Request(text, turn.at or "", place))
+        elif turn.role == "user" and turns[found[-1].place].role == "pasted":
+            found[-1] = Request(f"{text} [pasted: {found[-1].text}]", turn.at or "", place)
+        else:
+            added = text if turn.role == "user" else f"[pasted: {text}]"
+            found[-1] = found[-1]._replace(text=f"{found[-1].text} {added}")
+    for at, text in orders:
+        if text and not re.search(r"memory-(?:setup|refresh)|handoff", text):
+            found.append(Request(text, at, sum((turn.at or "") <= at for turn in turns) - 1))
+    return sorted(found, key=lambda request: (request.place, request.at))
+
+
+def task_in(requests: list[Request]) -> int:
+    """The place of the last request that stands alone, or else of the first."""
+    return next((number for number in reversed(range(len(requests))) if requests[number].stands_alone), 0)

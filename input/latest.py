@@ -1,0 +1,116 @@
+"""How the sessions in a file stand now, in a time that does not grow with the file."""
+
+import io
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import IO
+
+from core.files import Json
+from core.types import Session, Turn
+from input.activity import Activity, activity_in
+from input.distill import distill
+from input.source import Focus, Source
+
+HEAD, TAIL = 192 << 10, 512 << 10  # Bytes of a log that are read whole. Between them, only lines that tell.
+REPLIES = 384 << 10  # Bytes of the replies and edits in between.
+PROMPTS, TURNS, LONGEST = 12, 30, 20_000
+
+_BLOCK = 1 << 20
+_LINE_BYTES = 2000  # Of reach, what a line costs at least.
+_TELLING = re.compile(
+    rb'"(?:role":"user","content":(?:"|\[\{"type":"(?:text|image))|user_message"|UserMessage"|user\.message"'
+    rb'|type":"user","content|name":"(?:TodoWrite|TaskCreate|TaskUpdate|update_plan|ExitPlanMode|write_todos)"'
+    rb'|content":"Task #|task_started"|thread_rolled_back"'
+    rb'|(type":"text"|agent_message"|AgentMessage"|assistant\.message"|name":"(?:Edit|Write|apply_patch)"))'
+    rb'|"const \w+ ?= ?await tools\.update_plan'
+)
+_AIDER = b"\n# aider chat started at "
+
+
+@dataclass
+class _Window(Source):
+    held: bytes = b""
+
+    def open(self, buffer: int = 0) -> IO[bytes]:
+        return io.BytesIO(self.held)
+
+
+def latest_in(source: Source, here: Callable[[str], bool], reach: int) -> Iterator[tuple[Session, Activity]]:
+    """The last sessions in folders that are `here`, with their opening and their end. Raises Unreadable.
+
+    `reach` is how many bytes may be looked through. A larger file that has to be read whole is passed over.
+    """
+    focus = Focus(here, _trimmed)
+    source = replace(source, focus=focus)
+    if source.size > HEAD + TAIL and not source.raw_head.startswith(b"SQLite"):
+        if held := _ends(source, reach):
+            source = _Window(source.path, tool=source.tool, format=source.format, mappings=source.mappings, held=held)
+            source.focus = focus
+        elif source.size > reach // 4:
+            return
+    sessions = [session for session in distill(source) if not session.path]
+    for session in sessions:
+        alone = len(sessions) == 1 and source.opener
+        yield session, activity_in(focus.records.get(session.id) or (_records(source) if alone else ()))
+
+
+def _records(source: Source) -> Iterator[Json]:
+    if source.path.suffix == ".jsonl":
+        return source.records()
+    return (value for value in source.values() if isinstance(value, dict))
+
+
+def _ends(source: Source, reach: int) -> bytes:
+    """Nothing for a file whose end cannot be understood without its middle."""
+    with source.open() as file:
+        if source.path.name.endswith("aider.chat.history.md"):
+            file.seek(-TAIL, io.SEEK_END)
+            return b"".join(file.read().partition(_AIDER)[1:])
+        if source.path.suffix != ".jsonl" or source.keys == {"kind", "v"} or not source.encoding.startswith("utf-8"):
+            return b""
+        head = file.read(HEAD) + file.readline()
+        return head + b"".join(reversed(list(_telling(_backwards(file, len(head), source.size), reach))))
+
+
+def _telling(lines: Iterator[bytes], reach: int) -> Iterator[bytes]:
+    passed = replies = 0
+    for line in lines:
+        if passed < TAIL:
+            yield line
+        elif passed > reach:
+            return
+        elif found := _TELLING.search(line, 0, 900):
+            replies += len(line) if found[1] else 0
+            if replies < REPLIES or not found[1]:
+                yield line
+        passed += max(len(line), _LINE_BYTES)
+
+
+def _backwards(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:
+    rest = b""
+    while end > start:
+        size = min(max(_BLOCK, len(rest)), end - start)
+        end = file.seek(end - size)
+        lines = io.BytesIO(file.read(size) + rest).readlines()
+        rest = lines.pop(0) if end > start and lines else b""
+        yield from reversed(lines)
+
+
+def _trimmed(session: Session) -> Session:
+    """Its opening, its last prompts with the reply before each, and its end. Redacting the rest would take longest."""
+    turns = session.turns
+    if not all(turn.at for turn in turns):  # Their ids then depend on every turn before.
+        return session
+    prompts = [number for number, turn in enumerate(turns) if turn.role != "assistant"]
+    kept = {0, *prompts[:2], *(n - back for n in prompts[-PROMPTS:] for back in (0, 1))}
+    rewound = {name for pair in session.rewinds for name in pair}
+    last = len(turns) - TURNS
+    return replace(
+        session, turns=[_clipped(t) for n, t in enumerate(turns) if n in kept or n >= last or t.id in rewound]
+    )
+
+
+def _clipped(turn: Turn) -> Turn:
+    """At a space, so that no part of a secret is left that redaction would not know."""
+    return turn if len(turn.text) <= LONGEST else replace(turn, text=turn.text[:LONGEST].rpartition(" ")[0])
