@@ -13,7 +13,7 @@ SCRIPT = "Check the types with `npm run typecheck`."
 FILES = {
     "src/export.py": "import os\n",
     "src/dates.py": "import yaml\nyaml.safe_load('')\n\ndef parse_stamp(text):\n    return text\n",
-    "package.json": '{\n  "scripts": {\n    "typecheck": "tsc"\n  }\n}\n',
+    "package.json": '{\n  "scripts": {\n    "typecheck": "tsc -p app"\n  }\n}\n',
 }
 
 
@@ -65,6 +65,13 @@ class HeldBack(WithCode):
         self.know(*(facts := ["Never import src/export.py.", "Read settings with `safe_load`.", SCRIPT]), SYMBOL)
         self.change("2020-03-01", {"src/export.py": None, "src/dates.py": "\n"})
         self.assertEqual(self.handed(*facts, SYMBOL), facts)
+
+    def test_a_script_that_now_runs_another_command_is_not_quoted_with_the_old_one(self):
+        self.know(*(facts := ["`typecheck` runs `tsc -p app`.", "Types are checked by `tsc -p app`.", SCRIPT]))
+        self.change("2020-03-01", {"package.json": FILES["package.json"].replace("app", "app --pretty")})
+        self.assertEqual(self.handed(*facts), facts)
+        self.change("2020-04-01", {"package.json": FILES["package.json"].replace("app", "web")})
+        self.assertEqual(self.handed(*facts), facts[1:])
 
     def test_a_branch_counts_only_once_it_is_merged(self):
         self.know(PATH)

@@ -23,6 +23,7 @@ _SYMBOL = re.compile(
     re.ASCII,
 )
 _SCRIPT = re.compile(r'\s*"([\w:-]+)"\s*:\s*"(?![\^~]?\d)|\[tasks\."?([\w:-]+)|@?([\w-]+)(?: [^:=]*)?:(?!=)', re.ASCII)
+_COMMAND = re.compile(r'\s*"[\w:-]+"\s*:\s*"([^"]+)",?\s*$')
 _LONGEST_LINE = 400  # Longer ones are generated.
 
 
@@ -32,6 +33,11 @@ def symbol_defined(line: str) -> str | None:
 
 def script_defined(line: str) -> str | None:
     return _named(_SCRIPT, line)
+
+
+def command_defined(line: str) -> str | None:
+    """What a script in a JSON manifest runs."""
+    return _named(_COMMAND, line)
 
 
 def _named(pattern: re.Pattern[str], line: str) -> str | None:

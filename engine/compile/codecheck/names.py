@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 PATH, SYMBOL, SCRIPT = "path", "symbol", "script"
+RECIPE = "recipe"  # A script together with the command that a fact says it runs.
 
 _WORD = re.compile(r"[\w.@~$*<>{}:/\\+\[\]-]+", re.ASCII)
 _FILE = re.compile(r"[\w.+-]*[\w-]\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|[A-Z]\w*file")
@@ -15,6 +17,7 @@ _RUN = re.compile(
     r"|(?:(?<=`)|(?<=[Rr]un )|(?<=with )|(?<=[Uu]se )|(?<=via ))(?:make|just) )(\w[\w:-]*\w)",
     re.ASCII,
 )
+_CODE_SPAN = re.compile(r"`([^`]+)`")
 
 _SENTENCES = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|。")
 _CLAUSES = re.compile(r"[;；]| [-–—] |,? (?:but|so|because|since|which|while|whereas) |, (?=use|call|run|prefer)")
@@ -56,6 +59,10 @@ def spelling(name: str) -> str:
     return name.partition(":")[2]
 
 
+def recipe(script: str, command: str) -> str:
+    return f"{RECIPE}:{script} = {command}"
+
+
 def _in_clause(clause: str) -> Iterator[str]:
     if _AGAINST_THE_SUBJECT.search(clause):
         return
@@ -68,6 +75,9 @@ def _in_clause(clause: str) -> Iterator[str]:
 def _names(clause: str) -> Iterator[tuple[int, str]]:
     for found in _RUN.finditer(clause):
         yield found.start(), f"{SCRIPT}:{found[1]}"
+    for named, quoted in pairwise(_CODE_SPAN.finditer(clause)):
+        if " " in quoted[1]:
+            yield quoted.start(), recipe(named[1].rpartition(" ")[2], quoted[1])
     for found in _WORD.finditer(clause):
         word = re.sub(r"(?::\d+)+$", "", found[0].rstrip(".:").replace("\\", "/").removeprefix("./"))
         word = re.sub(r"(?<=/)\*[*/.\w]*$", "", word)

@@ -6,9 +6,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from engine.compile.codecheck.definitions import SCRIPT_FILES, SOURCE_FILES, script_defined, symbol_defined
+from engine.compile.codecheck.definitions import (
+    SCRIPT_FILES,
+    SOURCE_FILES,
+    command_defined,
+    script_defined,
+    symbol_defined,
+)
 from engine.compile.codecheck.main_line import MainLine, OutOfTime, Step, Unreadable
-from engine.compile.codecheck.names import PATH, SCRIPT, SYMBOL
+from engine.compile.codecheck.names import PATH, SCRIPT, SYMBOL, recipe
 
 BATCH = 40
 JUMPS_KEPT = 30
@@ -101,5 +107,7 @@ def _deleted_definitions(patch: str) -> Iterator[tuple[str, str]]:
         elif line.startswith("-"):
             if name := (script_defined if holds_scripts else symbol_defined)(line[1:]):
                 yield commit, f"{SCRIPT if holds_scripts else SYMBOL}:{name}"
+                if holds_scripts and (command := command_defined(line[1:])):
+                    yield commit, recipe(name, command)
         elif _COMMIT.fullmatch(line):
             commit = line
