@@ -15,9 +15,11 @@ from core.home import Home
 from core.notes.body import REFERENCE
 from core.notes.carry import carry
 from core.notes.index import INDEX, render_index
-from core.notes.knowledge import Knowledge, read_note_text
+from core.notes.knowledge import Knowledge
 from core.notes.note import Note
 from core.notes.parse import parse_note
+from core.notes.receipt_files import set_receipts_aside, sweep_receipts
+from core.notes.shelf import read_whole_note
 from core.notes.written import last_written, read_last_written
 from core.notes.written import read_ledger as read_ledger
 from core.runs import Run, Runs, run_to_json
@@ -78,6 +80,7 @@ def _carry_out(home: Home, journal: Json) -> None:
             while not _written(home, path, before, after):
                 continue
             done.write(b".")
+    sweep_receipts(home.knowledge, _ids_concerned(home, journal))
     for path, text in journal.get("written", {}).items():
         if text is None:
             last_written(home, path).unlink(missing_ok=True)
@@ -104,7 +107,17 @@ def _written(home: Home, path: str, before: str | None, after: str | None) -> bo
         with contextlib.suppress(OSError):
             target.parent.rmdir()
         return True
-    return after == current or write_if(target, after, lambda: _on_disk(home, path) == current)
+    if after == current:
+        return True
+    thin = set_receipts_aside(home.knowledge, after) if path.endswith(".md") else after
+    return write_if(target, thin, lambda: _on_disk(home, path) == current)
+
+
+def _ids_concerned(home: Home, journal: Json) -> set[str]:
+    """The facts that the changed notes hold or held."""
+    texts = [text for pair in journal["files"].values() for text in pair]
+    texts += [read_last_written(home, path) for path in journal.get("written", {})]
+    return {fact_id for text in texts for fact_id in REFERENCE.findall(text or "")}
 
 
 def _with_their_edit(home: Home, path: str, before: str | None, after: str | None, current: str | None) -> str | None:
@@ -131,7 +144,7 @@ def is_being_saved(home: Home, path: str, seen: str | None) -> bool:
 
 def _on_disk(home: Home, path: str) -> str | None:
     try:
-        return read_note_text(home.knowledge / path)
+        return read_whole_note(home.knowledge, path)
     except FileNotFoundError:
         return None
 

@@ -12,8 +12,8 @@ from core.notes.markdown import inert, standing_part, unescape
 from core.notes.note import DISPUTED, Bullet, Note, Summary
 from core.text import digest, one_line, text_hash
 from core.types import Fact, Receipt
+from core.vocabulary import EDIT_SESSION as EDIT_SESSION
 
-EDIT_SESSION = "edit:by-hand"
 REFERENCE = re.compile(rf" ?(?<!\\)\[\^({footnotes.ID})\]")
 
 _BULLET = re.compile(r"[ \t]*[-*+][ \t\xa0]+(?=\S)")

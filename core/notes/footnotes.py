@@ -2,10 +2,11 @@
 
 import re
 from itertools import pairwise
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from core.errors import BadNote
-from core.notes.markdown import escape, unescape
+from core.notes.markdown import escape, fenced, unescape
 from core.text import one_line, text_hash
 from core.types import Fact, Receipt
 from core.vocabulary import ROLES
@@ -22,6 +23,15 @@ _SPAN = re.compile(r"(\d{1,12})-(\d{1,12})")
 _UNSAFE = re.compile(r"[^\w.:@/,+~-]|(?<=-)-|(?<=~)~|(?<![^\W_])_|_(?![^\W_])")
 
 
+class Block(NamedTuple):
+    """Where a footnote is among a note's lines."""
+
+    id: str
+    start: int
+    end: int
+    lines: list[str]  # Without the label, and without blank ones.
+
+
 def render(fact: Fact, words: str) -> list[str]:
     """`words` are those of its bullet, by which an edit is noticed."""
     about = {
@@ -35,7 +45,39 @@ def render(fact: Fact, words: str) -> list[str]:
         **dict(fact.extra),
     }
     first, *others = fact.receipts
-    return [f"[^{fact.id}]: {_line(first, about)}", *(f"    {_line(receipt, {})}" for receipt in others)]
+    return laid_out(fact.id, [_line(first, about), *(_line(receipt, {}) for receipt in others)])
+
+
+def laid_out(fact_id: str, receipts: list[str]) -> list[str]:
+    return [f"[^{fact_id}]: {receipts[0]}", *(f"    {receipt}" for receipt in receipts[1:])]
+
+
+def blocks(lines: list[str]) -> list[Block]:
+    """Our footnotes, however a formatter has left them."""
+    found: list[Block] = []
+    block: list[str] | None = None
+    for index, (line, is_code, below) in enumerate(zip(lines, fenced(lines), [*lines[1:], ""], strict=False)):
+        start = None if is_code else DEFINITION.match(line)
+        if start and is_ours(line[start.end() :] or below):
+            found.append(Block(start[1], index, index + 1, block := [line[start.end() :]]))
+        elif block and line.strip() and (not block[-1].rstrip().endswith("-->") or is_ours(line)):
+            block.append(line)
+            found[-1] = Block(found[-1].id, found[-1].start, index + 1, block)
+        elif line.strip():
+            block = None
+    return found
+
+
+def split(lines: list[str]) -> list[str]:
+    """A footnote's receipts, one to a line."""
+    text = " ".join(filter(None, map(str.strip, lines)))  # Formatters wrap long lines, and join short ones.
+    ends = sorted({0, len(text), *(found.end() for found in _RECEIPT_END.finditer(text))})
+    return [text[start:end].strip() for start, end in pairwise(ends)]
+
+
+def is_a_receipt(line: str) -> bool:
+    found = _RECEIPT.fullmatch(line)
+    return bool(found and found[1] in ROLES)
 
 
 def is_ours(first_line: str) -> bool:
@@ -45,9 +87,7 @@ def is_ours(first_line: str) -> bool:
 
 def parse(fact_id: str, lines: list[str]) -> tuple[Fact, str]:
     """The fact, without its text, and the hash that its text had when code last wrote it."""
-    text = " ".join(filter(None, map(str.strip, lines)))  # Formatters wrap long lines, and join short ones.
-    ends = sorted({0, len(text), *(found.end() for found in _RECEIPT_END.finditer(text))})
-    parsed = [_receipt(fact_id, text[start:end].strip()) for start, end in pairwise(ends)]
+    parsed = [_receipt(fact_id, line) for line in split(lines)]
     about = parsed[0][1]
     hashed = about.pop("hash", "")
     fact = Fact(

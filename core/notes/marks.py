@@ -17,6 +17,7 @@ ENDING = "ending"  # It only says that another fact is over, and is kept among t
 PART_OF = "part"  # The past fact of which it is the part that still holds.
 NEAR = "near"  # The fact that a model would have joined it to, in a wording that failed a check.
 CORRECTS, ASKS = "corrects", "asks"  # Until the user's words are found: what an agent says it replaces, and where.
+MORE = "more"  # "NUMBER-HASH" of its receipts in knowledge/.receipts. A fact has it only while that file is missing.
 COMPARE = "compare"  # It has yet to be compared with its neighbours: NEW, or FOR_A_MODEL once the rules have looked.
 NEW, FOR_A_MODEL = "new", "model"
 

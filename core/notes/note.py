@@ -179,7 +179,7 @@ class Note:
         if self.keywords:
             lines.append(f"keywords: {frontmatter.flow(self.keywords)}")
         sources = sorted({receipt.session for receipt in receipts})
-        lines += ["sources:" if sources else "sources: []", *(f"  - {frontmatter.written(key)}" for key in sources)]
+        lines.append(f"sources: {frontmatter.flow(sources)}")
         past = [fact for fact in self._in_order() if not fact.live]
         lines.append("conflicts:" if past else "conflicts: []")
         for fact in past:

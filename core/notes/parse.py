@@ -7,7 +7,7 @@ from core.errors import BadNote
 from core.notes import footnotes, frontmatter
 from core.notes.body import EDIT_SESSION as EDIT_SESSION
 from core.notes.body import Footnotes, read_body
-from core.notes.markdown import fenced, unescape
+from core.notes.markdown import unescape
 from core.notes.note import FORMAT, Note
 from core.text import one_line
 
@@ -50,18 +50,14 @@ def parse_note(path: str, text: str, now: str, belongs_to: str = "") -> Note:
 
 
 def _take_footnotes(lines: list[str]) -> tuple[list[str], Footnotes]:
+    blocks, position = footnotes.blocks(lines), 0
     rest: list[str] = []
-    blocks: dict[str, list[str]] = {}
-    block: list[str] | None = None
-    for line, is_code, below in zip(lines, fenced(lines), [*lines[1:], ""], strict=False):
-        start = None if is_code else footnotes.DEFINITION.match(line)
-        if start and footnotes.is_ours(line[start.end() :] or below):
-            block = blocks[start[1]] = [line[start.end() :]]
-        elif block and line.strip() and (not block[-1].rstrip().endswith("-->") or footnotes.is_ours(line)):
-            block.append(line)
-        elif line.strip() or not block or (rest and rest[-1].strip()):
-            block = None if line.strip() else block
-            rest.append(line)
+    for start, end in [*((block.start, block.end) for block in blocks), (len(lines), 0)]:
+        words = next((index for index in range(position, start) if lines[index].strip()), start) if position else 0
+        if words > position and rest and rest[-1].strip():  # One blank line stands for those around footnotes.
+            rest.append(lines[position])
+        rest += lines[words:start]
+        position = end
     while rest and not rest[-1].strip():
         rest.pop()
-    return rest, {fact_id: footnotes.parse(fact_id, block) for fact_id, block in blocks.items()}
+    return rest, {block.id: footnotes.parse(block.id, block.lines) for block in blocks}

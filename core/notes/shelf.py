@@ -11,6 +11,8 @@ from core.files import decode
 from core.notes import frontmatter
 from core.notes.listing import is_in_a_scope, note_entries, note_paths
 from core.notes.note import scope_of_path
+from core.notes.receipt_files import read_receipts
+from core.notes.thinning import whole
 from core.notes.written import Places
 from core.projects import GENERAL, USER, scope_of
 
@@ -22,6 +24,11 @@ _SCOPE_NAME = re.compile(r"-[a-z2-7]{4}$")
 def read_note_text(path: Path) -> str:
     data = path.read_bytes()
     return ("\ufeff" if data.startswith(b"\xef\xbb\xbf") else "") + decode(data)
+
+
+def read_whole_note(root: Path, path: str) -> str:
+    """With the receipts that the note does not show."""
+    return whole(read_note_text(root / path), lambda name: read_receipts(root, name))
 
 
 class Shelf:
@@ -47,7 +54,7 @@ class Shelf:
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            self._texts[path] = read_note_text(self._root / path)
+            self._texts[path] = read_whole_note(self._root, path)
         return self._texts[path]
 
     def _once_each(self, paths: set[str]) -> list[str]:

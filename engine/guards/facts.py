@@ -6,10 +6,11 @@ from core import clock, tombstones
 from core.errors import BadNote
 from core.home import Home
 from core.notes import marks
-from core.notes.knowledge import Knowledge, read_note_text
+from core.notes.knowledge import Knowledge
 from core.notes.listing import is_in_a_scope, note_paths
 from core.notes.note import Note
 from core.notes.parse import parse_note
+from core.notes.shelf import read_note_text, read_whole_note
 from core.types import Fact
 
 
@@ -31,5 +32,5 @@ def _notes_naming(home: Home, fact_id: str) -> list[Note]:
     holders = [path for path, text in texts.items() if f"[^{fact_id}]" in text]
     if len(holders) == 1 and is_in_a_scope(holders[0]) and not was_deleted:
         with contextlib.suppress(BadNote):
-            return [parse_note(holders[0], texts[holders[0]], clock.now())]
+            return [parse_note(holders[0], read_whole_note(home.knowledge, holders[0]), clock.now())]
     return list(Knowledge(home.knowledge).notes.values()) if texts else []

@@ -16,6 +16,7 @@ from engine.progress import Progress
 from engine.store.deletions import record_deletions
 from engine.store.editor_saves import read_between_saves
 from engine.store.hand_edits import bring_home, empty_conflict_copies, lift_tombstones, record_moves, require_notes
+from engine.store.lost_receipts import restore_receipts
 from engine.store.old_versions import Past, catch_up
 from engine.store.project_moves import follow_projects
 from engine.store.put_back import put_back
@@ -37,6 +38,7 @@ class Workspace:
         knowledge = read_between_saves(self.home, ledger)
         past = Past(self.home, ledger)
         lift_tombstones(knowledge)
+        restore_receipts(knowledge, past)
         stale = catch_up(knowledge, past)
         back = put_back(self.home, knowledge, ledger)
         empty_conflict_copies(knowledge)

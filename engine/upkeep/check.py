@@ -10,8 +10,10 @@ from core.evidence import Evidence
 from core.files import read_json, read_text
 from core.home import Home
 from core.language.words import invented
+from core.notes import marks, receipt_files
 from core.notes.index import INDEX, render_index
 from core.notes.knowledge import Knowledge
+from core.notes.thinning import file_name
 from core.promotion import read_ledger
 from core.set_aside import describe_bug
 from core.text import one_line
@@ -91,7 +93,10 @@ def _found(where: str, problems: Iterator[str], form: str) -> list[str]:
 def _fact_problems(evidence: Evidence, fact: Fact, receipts: list[Receipt]) -> Iterator[str]:
     yield from filter(None, (_receipt_problem(evidence, receipt) for receipt in receipts))
     quotes = " ".join(receipt.quote for receipt in fact.receipts)
-    if fact.by in ("model", "rules") and ERASED not in quotes and (missing := invented(fact.text, quotes)):
+    if more := marks.mark(fact, marks.MORE):
+        name = f"knowledge/{receipt_files.FOLDER}/{file_name(fact.id, more.partition('-')[2])}"
+        yield f"{name} is missing or damaged. Restore it, or run `merge`. If this stays, delete `more={more}`"
+    elif fact.by in ("model", "rules") and ERASED not in quotes and (missing := invented(fact.text, quotes)):
         yield f"no receipt holds {', '.join(missing)}"
 
 

@@ -8,6 +8,7 @@ from core.home import Home
 from core.set_aside import STEP
 from engine.cycle.upgrade.bystanders import restore_bystanders
 from engine.cycle.upgrade.healing import heal
+from engine.cycle.upgrade.layout import lay_out_again
 from engine.store.bugs import setting_aside
 from engine.store.forgetting.secrets import redact_again
 from engine.store.workspace import Workspace
@@ -17,6 +18,7 @@ STEPS: dict[str, Callable[[Workspace], object]] = {
     "redact-0.1": redact_again,  # Cannot be undone, so it comes before any run copies the text.
     "bystanders-0.1": restore_bystanders,
     "heal-0.1": heal,
+    "layout-0.1": lay_out_again,
 }
 
 

@@ -6,8 +6,9 @@ import re
 import time
 
 from core.errors import MemError, UsageError
-from core.files import write_atomic
+from core.files import read_text, write_atomic
 from core.home import Home
+from core.notes import receipt_files
 from core.notes.index import INDEX
 from engine.exchange.sync.git import Git, Person
 from engine.exchange.sync.store import MARKER, Files, is_note, read_files
@@ -19,6 +20,7 @@ _US = Person("memory-agent", "sync@memory-agent.invalid")
 _TRACKING = f"refs/remotes/{REMOTE}/"
 _SEEN = "refs/mem/seen"  # The remote's tip when it was last merged.
 _IGNORED = f"/{INDEX}\n/README.md\n*.mem-tmp\n"
+_RECEIPTS = f"/{receipt_files.FOLDER}/\n"  # They travel inside the notes.
 _NOT_A_PATH = re.compile(r"[^/\\]{2,}:")
 
 
@@ -40,6 +42,8 @@ class Repository:
             self.git.run("init", "--quiet", "--template=", f"--initial-branch={BRANCH}")
             self.git.ask("config", "--unset", "core.worktree")  # Or the home could not be moved.
             write_atomic(self._folder / "info/exclude", _IGNORED)
+        if _RECEIPTS not in (ignored := read_text(self._folder / "info/exclude")):
+            write_atomic(self._folder / "info/exclude", _RECEIPTS + ignored)
         if url is not None:
             self.git.run("config", "--replace-all", f"remote.{REMOTE}.url", _location(url))
             self.git.run("config", "--replace-all", f"remote.{REMOTE}.fetch", f"+refs/heads/*:{_TRACKING}*")

@@ -75,7 +75,9 @@ def _belongs_in(home: Home, path: Path, target: Path) -> bool:
     """The index is written anew, and other hidden files are an editor's."""
     if path.name == ".git":
         return not target.exists()
-    return target != home.knowledge / INDEX and (path.name == ".tombstones" or not path.name.startswith("."))
+    return target != home.knowledge / INDEX and (
+        path.name in (".tombstones", ".receipts") or not path.name.startswith(".")
+    )
 
 
 def _take_in(path: Path, target: Path, home: Home) -> None:

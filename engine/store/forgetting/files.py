@@ -11,7 +11,9 @@ from typing import Any
 from core import state_files
 from core.files import TEMPORARY, decode, dumps, write_atomic
 from core.home import Home
+from core.notes import receipt_files
 from core.notes.knowledge import Knowledge
+from core.notes.thinning import thinned
 from core.tombstones import FOLDER
 from engine.store.forgetting.residue import Residue
 from engine.store.forgetting.scrubber import Scrubber
@@ -19,7 +21,10 @@ from engine.store.forgetting.scrubber import Scrubber
 
 def erase_from_files(home: Home, scrubber: Scrubber) -> None:
     knowledge = Knowledge(home.knowledge)
-    parsed = {home.knowledge / path for path in [*knowledge.notes.keys() - knowledge.unreadable.keys(), "index.md"]}
+    notes = knowledge.notes.keys() - knowledge.unreadable.keys()
+    receipts = (f"{receipt_files.FOLDER}/{name}" for path in notes for name in thinned(knowledge.as_read[path])[1])
+    parsed = {home.knowledge / path for path in [*notes, *receipts, "index.md"]}
+    receipt_files.sweep_receipts(home.knowledge)
     for path in _files(home):
         if path.is_relative_to(home.state):
             action = state_files.entry_for(path.relative_to(home.state).as_posix()).forget
