@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from core import clock, sentinels
 from core.errors import MemError
-from core.language.clashes import may_clash
+from core.language.clashes import may_clash, rivals_of
 from core.language.kinds import kind_of
 from core.language.nearest import Nearest
 from core.language.words import terms
@@ -74,7 +74,8 @@ def may_replace(knowledge: Knowledge, fact: Fact) -> list[Fact]:
     seen = {knowledge.note_of(fact.id).scope, USER}
     known = {other.id: other for note, other in knowledge.facts() if note.scope in seen and other.status == "current"}
     known.pop(fact.id, None)
-    nearest = Nearest((key, other.text) for key, other in known.items()).to(fact.text, NAMED)
+    wording = " ".join([fact.text, *rivals_of(fact.text)])
+    nearest = Nearest((key, other.text) for key, other in known.items()).to(wording, NAMED)
     return [known[key] for key in nearest if may_clash(fact.text, known[key].text)]
 
 

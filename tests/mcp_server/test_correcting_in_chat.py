@@ -127,6 +127,16 @@ class OnTheAgentsWord(Chat):
 
 
 class AtTheTerminal(Chat):
+    def test_remember_names_a_rival_tool_and_a_fact_that_changed_in_part_but_no_other_rule(self):
+        pairs = [
+            ("Use npm.", "Install with yarn.", True),
+            ("The proxy is on port 81 and uses TLS 1.3.", "The proxy is on port 82.", True),
+            ("Never use emojis.", "Never use sudo.", False),
+        ]
+        for old, new, named in pairs:
+            self.mem("remember", old)
+            self.assertEqual(old in self.mem("remember", new).stderr, named, new)
+
     def test_remember_names_a_likely_opposite_and_replaces_keeps_the_kind(self):
         new = "Plan documents are archived instead, after a release."
         self.assertIn(f"--replaces {self.plans}", self.mem("remember", new).stderr)

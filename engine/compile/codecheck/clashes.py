@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict
 
+from core.language.clashes import RIVALS
 from core.language.negation import is_negative
 from core.language.stems import stem
 from engine.compile.codecheck.instructions import Instruction
-from engine.compile.codecheck.stances import CONDITION, RIVALS, Stance, stances, words_of
+from engine.compile.codecheck.stances import CONDITION, Stance, stances, words_of
 
 _NARROWS = set(words_of("for to in on with as before after"))
 # These add nothing to the choice of a tool: "use pnpm for installing packages in this project".

@@ -6,12 +6,6 @@ from typing import NamedTuple
 
 from core.language.stems import stem
 
-# A project uses one of each row.
-RIVALS = [
-    {*map(stem, row.split())}
-    for row in ("npm pnpm yarn bun", "pip uv poetry pipenv pdm", "jest vitest mocha", "tabs spaces")
-]
-
 CONDITION = re.compile(
     r"(?i)\b(?:if|unless|except|without|until|when|whenever|while|only (?:for|in|on)|other than|but|may|can)\b|[❌🚫?]"
 )
