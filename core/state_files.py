@@ -61,9 +61,9 @@ PROJECTS = _file("projects.json", {str: str}, NO_SPEECH)
 CHECKOUTS = _file("checkouts.json", {"seen": [[str, str, str, str, str]]}, NO_SPEECH)
 JOINS = _file(
     "joins.json",
-    {"joined": {str: str}, "apart": [str], "retired": [str]},
+    {"joined": {str: str}, "apart": [str], "retired": [str], "linked?": [[str, str]]},
     NO_SPEECH,
-    "The notes stay where they are. `projects` shows what to join again.",
+    "The notes stay where they are. `projects` shows what to join again, and links must be made again.",
 )
 CAPTURED = _file("captured.json", {"since": int, "projects": [str], "marks": {str: {str: int}}}, NO_SPEECH)
 INBOX = _file("inbox/*.json", {"path": str, "error?": str}, NO_SPEECH)
@@ -154,6 +154,12 @@ SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now know
 
 GUARDS = _file(
     "guards.json", {"guards": [dict], "declined?": [str]}, NO_SPEECH, "Your guards are off. `guard add` turns each on."
+)
+WRITTEN_RULES = _file(
+    "written_rules.json",
+    {str: {"ids": {str: str}, "out": [str], "made": bool}},
+    NO_SPEECH,
+    "The rules in AGENTS.md and CLAUDE.md no longer follow corrections. Run `pin --write` again for each.",
 )
 HELD_BACK = _file(
     "held_back.json",

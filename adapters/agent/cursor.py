@@ -18,6 +18,10 @@ def traces() -> list[Path]:
     return [Path.home() / ".cursor", editor_data("Cursor")]
 
 
+def instruction_files(cwd: str) -> list[Path]:
+    return [above / "AGENTS.md" for above in (Path(cwd), *Path(cwd).parents)]
+
+
 def hook_output(context: str, notice: str) -> str:
     return json.dumps({"additional_context": context} if context else {}, ensure_ascii=False) + "\n"
 

@@ -78,6 +78,9 @@ class Projects:
     def excludes(self, folder: str | None) -> bool:
         return bool(folder and self._exclusion) and self._covered(folder, None, self.resolve(folder))
 
+    def excludes_name(self, project: str) -> bool:
+        return self._covered(None, None, project)
+
     def excludes_session(self, session: "Session | SessionInfo") -> bool:
         if not self._exclusion:
             return False

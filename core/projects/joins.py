@@ -1,4 +1,4 @@
-"""Which projects have become part of another, and which the user keeps apart."""
+"""Which projects have become part of another, and which the user keeps apart or has linked."""
 
 from core import state_files
 from core.files import Json, read_json, write_json
@@ -12,6 +12,7 @@ class Joins:
         self.joined: dict[str, str] = stored.get("joined", {})
         self.apart = set[str](stored.get("apart", ()))  # Only the user may join these again.
         self.retired = set[str](stored.get("retired", ()))  # Remotes whose memory went on with their one checkout.
+        self.linked: list[tuple[str, str]] = [(one, other) for one, other in stored.get("linked", ())]
         self._saved = self._record()
 
     def chain(self, project: str) -> list[str]:
@@ -39,4 +40,5 @@ class Joins:
             self._saved = record
 
     def _record(self) -> Json:
-        return {"joined": dict(self.joined), "apart": sorted(self.apart), "retired": sorted(self.retired)}
+        kept = {"joined": dict(self.joined), "apart": sorted(self.apart), "retired": sorted(self.retired)}
+        return {**kept, "linked": sorted(self.linked)}

@@ -13,8 +13,10 @@ from engine.recall.search.index import Index
 def filters_for(home: Home, args: Namespace, index: Index) -> Filters:
     since, until = time_bound(args.since), time_bound(args.until, end=True)
     scopes = None if args.all else places.scopes_for(home, index, args.project, args.cwd)
-    package = "" if args.all or args.project else package_at(places.absolute(args.cwd or "."))
-    return Filters(scopes, agent=args.agent, since=since, until=until, package=package)
+    filters, folder = Filters(scopes, agent=args.agent, since=since, until=until), places.absolute(args.cwd or ".")
+    if args.all or args.project:
+        return filters
+    return filters._replace(package=package_at(folder), linked=places.linked_at(home, folder))
 
 
 def place_arguments(parser: ArgumentParser) -> None:

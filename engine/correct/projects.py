@@ -22,7 +22,7 @@ from engine.store.workspace import Workspace
 def join(workspace: Workspace, first: str, second: str) -> Run:
     """The first becomes part of the second."""
     knowledge, projects = workspace.reconcile_notes(), workspace.projects
-    old, new = (_project_named(workspace, knowledge, name) for name in (first, second))
+    old, new = (project_named(workspace, knowledge, name) for name in (first, second))
     if old == new:
         raise MemError(f"{first} and {second} are one project already: {new}.")
     if old in projects.alias_targets():
@@ -65,7 +65,7 @@ def reverse_joins(workspace: Workspace, knowledge: Knowledge, run: Run) -> list[
     return done
 
 
-def _project_named(workspace: Workspace, knowledge: Knowledge, name: str) -> str:
+def project_named(workspace: Workspace, knowledge: Knowledge, name: str) -> str:
     projects = workspace.projects
     stored = {*map(projects.of, workspace.evidence.sessions()), *knowledge.scopes().values()}
     known = {project for project in (*stored, *map(projects.current, projects.known.values())) if project}

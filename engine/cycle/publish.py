@@ -8,6 +8,7 @@ from core.home import Home
 from core.set_aside import STEP
 from engine.compile.codecheck.check import check_instructions
 from engine.connect.integrations.blocks import refresh_files
+from engine.connect.written_rules.keeping import follow_notes
 from engine.cycle.upgrade import skip_if_new
 from engine.guards.records import drop_forgotten
 from engine.progress import Progress
@@ -22,7 +23,7 @@ def publish(home: Home, progress: Progress) -> None:
     with contextlib.suppress(MemError):  # The command itself reports a home that cannot be read.
         with setting_aside(home, progress).guard(STEP, "instruction files"), contextlib.suppress(OSError):
             check_instructions(home)
-        for problem in refresh_files(home):
+        for problem in [*follow_notes(home), *refresh_files(home)]:
             progress.warn(problem)
         prebuild(home)
         drop_forgotten(home)

@@ -22,6 +22,7 @@ from engine.recall.handoff.asking import handoff, handoff_of
 from engine.recall.handoff.wording import whole
 from engine.recall.search import places, reading, wording
 from engine.recall.search.corpus import Filters
+from engine.recall.search.dates import time_bound
 from engine.recall.search.find import search
 from engine.recall.search.holds import for_an_agent, mark_held_back
 from engine.recall.search.names import note_named
@@ -113,7 +114,8 @@ class Tools:
 
     def _filters(self, all_projects: bool = False, since: str | None = None) -> Filters:
         scopes = None if all_projects else places.seen_from(self._scope())
-        return Filters(scopes, since=places.time_bound(since), package=package_at(self._folder))
+        linked = () if all_projects else places.linked_at(self._home, self._folder)
+        return Filters(scopes, since=time_bound(since), package=package_at(self._folder), linked=linked)
 
 
 def _fenced(lines: Iterable[str]) -> str:

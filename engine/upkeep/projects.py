@@ -11,6 +11,7 @@ from core.evidence import Evidence
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.projects import Projects, is_folder, scope_of
+from core.projects.links import is_excluded, partners
 from core.text import count
 from engine.store.projects.kinship import closest
 from engine.store.projects.profiles import Profile, add_checkouts_on_disk, profiles_of
@@ -30,6 +31,7 @@ class Listed(NamedTuple):
     likely: str | None  # The project that it may be part of,
     why: str | None
     command: str | None  # and how to join it.
+    linked: list[str]  # The projects whose decisions it sees.
 
 
 def list_projects(home: Home) -> list[Listed]:
@@ -82,6 +84,7 @@ def _listed(home: Home, projects: Projects, profile: Profile, hosts: list[Profil
         kin.other.project if kin else None,
         kin.why if kin else None,
         _join(home, name, _known_as(kin.other)) if kin else None,
+        [other for other in partners(projects, name) if not is_excluded(home, projects, other)],
     )
 
 

@@ -1,9 +1,12 @@
 """Claude Code."""
 
+import contextlib
 import json
 import os
+import re
 from pathlib import Path
 
+from core.files import read_text
 from core.locate import CODE
 
 
@@ -27,7 +30,16 @@ def instruction_files(cwd: str) -> list[Path]:
     """The files that the client loads by itself in a folder."""
     folders = [Path(cwd), *Path(cwd).parents]
     names = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
-    return [config_folder() / "CLAUDE.md", *(folder / name for folder in folders for name in names)]
+    own = [folder / name for folder in folders for name in names]
+    return [config_folder() / "CLAUDE.md", *own, *(path for file in own for path in _imported(file))]
+
+
+def _imported(file: Path) -> list[Path]:
+    """Many a CLAUDE.md is little more than `@AGENTS.md`."""
+    with contextlib.suppress(OSError):
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->", "", read_text(file)) if file.is_file() else ""
+        return [file.parent / name for name in re.findall(r"(?<!\S)@((?:\.\.?/)?AGENTS\.md)\b", prose)]
+    return []
 
 
 def hook_output(context: str, notice: str) -> str:

@@ -31,7 +31,7 @@ def build_table(knowledge: Knowledge, scope: str, sources: dict[str, str], aside
     notes = [note for note in knowledge.notes_in(scope) if note.path in sources]
     facts = [(note, fact) for note in notes for fact in note.facts.values()]
     newest = max(filter(None, (last_said(fact) for _, fact in facts if fact.live)), default=None)
-    entries = [entry for note in notes for entry in _entries(knowledge, note, newest, aside)]
+    entries = [entry for note in notes for entry in entries_of(knowledge, note, newest, aside)]
     entries.sort(key=lambda entry: (not entry.card.is_instruction, -entry.card.score, entry.card.id))
     for entry in entries:
         entry.card.signature = sources[entry.card.source]
@@ -52,7 +52,7 @@ def build_table(knowledge: Knowledge, scope: str, sources: dict[str, str], aside
     return table_of(entries, about, _sessions(facts))
 
 
-def _entries(knowledge: Knowledge, note: Note, newest: str | None, aside: SetAside) -> list[Entry]:
+def entries_of(knowledge: Knowledge, note: Note, newest: str | None, aside: SetAside) -> list[Entry]:
     offered = [(heading, fact) for heading, facts in note.sections().items() for fact in facts]
     offered = [(heading, fact) for heading, fact in offered if not why_not_offered(knowledge, note, fact)]
     about = frozenset(terms_of(" ".join([note.title, note.summary, *note.keywords])))

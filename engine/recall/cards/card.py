@@ -3,9 +3,11 @@
 from core import sentinels
 
 STANDING, ONCE, STATED, FOUND, EXCERPT = "standing", "once", "stated", "found", "excerpt"
+LINKED = "linked"  # A decision of a project that the user has linked.
 LONGEST = 500  # Characters of a text that are shown.
 
 _WHOSE = {STANDING: "the user's rule", ONCE: "the user asked once", STATED: "the user said", FOUND: "unverified"}
+_WHOSE[LINKED] = "a linked project"
 
 
 class Card:

@@ -13,6 +13,7 @@ from engine.recall.hooks.prebuilt import signature
 
 FOLDER = os.path.join("state", "cache", "cards")
 WHOLE, RECENT, SAID = "notes", "recent", "said"  # A scope's tables. The second holds notes edited since the first.
+DECIDED = "decided"  # What linked projects get.
 
 
 def path_of(root: str, scope: str, part: str = WHOLE) -> str:

@@ -16,11 +16,12 @@ from core.notes.knowledge import Knowledge
 from core.notes.note import scope_of_path
 from core.notes.shelf import Shelf
 from core.notes.written import Places
-from core.projects import USER
+from core.projects import USER, Projects, scope_of
 from core.set_aside import SetAside
 from core.tombstones import FOLDER as TOMBSTONES
 from engine.recall.cards.building import build_table
-from engine.recall.cards.deck import FOLDER, RECENT, WHOLE, path_of
+from engine.recall.cards.deck import DECIDED, FOLDER, RECENT, WHOLE, path_of
+from engine.recall.cards.linked import build_linked
 from engine.recall.cards.table import Damaged, Table, open_table
 from engine.recall.hooks.prebuilt import signature
 
@@ -56,9 +57,13 @@ def refresh(home: Home) -> dict[str, Sources]:
     knowledge = Knowledge(home.knowledge, stale)
     for scope in stale:
         _make(home, knowledge, scope, scopes[scope], {"stamp": stamp}).close()
-    kept = {_path(home, scope) for scope in scopes}
+    projects = Projects(home)
+    linked = {scope_of(projects.current(name)) for pair in projects.joins.linked for name in pair} & scopes.keys()
+    for table in (table for scope in linked for table in decided_in(home, scope, scopes[scope], False)):
+        table.close()
+    kept = {_path(home, scope) for scope in scopes} | {_path(home, scope, DECIDED) for scope in linked}
     for path in (home.root / FOLDER).glob("*"):
-        if path.suffix[1:] in (WHOLE, RECENT) and str(path) not in kept:
+        if path.suffix[1:] in (WHOLE, RECENT, DECIDED) and str(path) not in kept:
             discard(str(path))
     return scopes
 
@@ -82,6 +87,17 @@ def tables_for(home: Home, scope: str, sources: Sources, hurried: bool) -> list[
         read = _without_copies(knowledge, read, known, sources.keys() - changed.keys())
         table = _make(home, knowledge, scope, read, about, RECENT)
     return [table, *([open_table(_path(home, scope))] if known else [])]
+
+
+def decided_in(home: Home, scope: str, sources: Sources, hurried: bool) -> list[Table]:
+    """For a linked project. A session that waits does without the changed notes of a large one."""
+    stamp, path = stamp_of(home), _path(home, scope, DECIDED)
+    about = about_at(path)
+    if _is_current(about, sources, stamp) or (hurried and _size(sources) > HURRIED_BYTES):
+        return [open_table(path)] if about.get("stamp") == stamp else []
+    data = build_linked(Knowledge(home.knowledge, [scope]), scope, sources, SetAside(home), stamp)
+    store(home, path, data, lambda: _is_unchanged(home, sources, stamp))
+    return [Table(io.BytesIO(data), path)]
 
 
 def mending(attempt: Callable[[], T]) -> T:
@@ -121,14 +137,13 @@ def store(home: Home, path: str, data: bytes, is_current: Callable[[], bool]) ->
 
 
 def _make(home: Home, knowledge: Knowledge, scope: str, sources: Sources, about: Json, part: str = WHOLE) -> Table:
-    def is_current() -> bool:
-        return about["stamp"] == stamp_of(home) and all(
-            signature(f"{home.knowledge}/{p}") == sources[p] for p in sources
-        )
-
     data, path = build_table(knowledge, scope, sources, SetAside(home), about), _path(home, scope, part)
-    store(home, path, data, is_current)
+    store(home, path, data, lambda: _is_unchanged(home, sources, about["stamp"]))
     return Table(io.BytesIO(data), path)
+
+
+def _is_unchanged(home: Home, sources: Sources, stamp: list[str]) -> bool:
+    return stamp == stamp_of(home) and all(signature(f"{home.knowledge}/{path}") == sources[path] for path in sources)
 
 
 def _is_current(about: Json, sources: Sources, stamp: list[str]) -> bool:

@@ -171,9 +171,11 @@ def _sources(home: Home, request: Json, project: str | None) -> list[Path]:
 def _notes(holdings: Holdings, shown: list[str]) -> dict[str, str]:
     """With their tables. A project may be too large to watch whole, so the notes whose facts are shown come first."""
     tables = {table.path: prebuilt.signature(table.path) for table in holdings.deck.tables}
-    notes = {path: seen for sources in holdings.sources.values() for path, seen in sources.items()}
+    notes = {path: seen for sources in (holdings.sources | holdings.linked).values() for path, seen in sources.items()}
     quoted = [card.source for card in map(holdings.deck.named, shown) if card and card.source in notes]
-    return tables | {f"{holdings.home.knowledge}/{path}": notes[path] for path in [*quoted, *notes]}
+    linked = (f"{holdings.home.knowledge}/{scope}" for scope in holdings.linked)
+    folders = {folder: prebuilt.signature(folder) for folder in linked}
+    return tables | folders | {f"{holdings.home.knowledge}/{path}": notes[path] for path in [*quoted, *notes]}
 
 
 def _latest_sessions(home: Home) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,8 +12,10 @@ from core.held_back import HeldBack
 from core.home import Home
 from core.notes import remarks
 from core.notes.knowledge import Knowledge
+from core.notes.note import scope_of_path
 from core.packages import bearing, package_at
 from core.projects import GENERAL, USER, Projects, scope_of
+from core.projects.links import linked_scopes
 from core.repository import find_repository
 from engine.recall.cards import upkeep
 from engine.recall.cards.card import Card
@@ -24,21 +27,30 @@ from engine.recall.inject.ranking import InstructionLines
 T = TypeVar("T")
 COMPARED = 600  # Cards of each table, instructions first, that are looked for in the instruction files.
 IN_PACKAGE = 6  # The reader's own package comes first, and other packages last.
+LINKED_BYTES = 900
 SAID_ALREADY = "an instruction file says it already"
 
 
 class Holdings:
     """Use it in a `with`. Without a folder, only what holds in every project. It takes no lock and writes no note."""
 
-    def __init__(self, home: Home, cwd: str | None, instruction_files: list[Path], hurried: bool = False) -> None:
+    def __init__(
+        self, home: Home, cwd: str | None, instruction_files: list[Path], hurried: bool = False, project: str = ""
+    ) -> None:
+        """`project` names one that no folder leads to."""
         self.home, self.projects = home, Projects(home)
         self.package = package_at(cwd) if cwd else ""
         self.lost = LostFiles(cwd)
         self._instructions = InstructionLines(instruction_files)
-        self.project, self.sources = self._find(cwd)
+        self.project, self.sources = (project, self._listed(scope_of(project), USER)) if project else self._find(cwd)
         tables = (upkeep.tables_for(home, scope, notes, hurried) for scope, notes in self.sources.items())
-        self.deck = Deck(str(home.root), [table for found in tables for table in found])
-        self.abouts = [upkeep.about_of(table) for table in self.deck.tables]
+        self._own = [table for found in tables for table in found]
+        linked = linked_scopes(home, self.projects, self.project)
+        self.linked = self._listed(*linked) if linked else {}  # The notes of each linked project.
+        decided = (upkeep.decided_in(home, scope, notes, hurried) for scope, notes in self.linked.items())
+        self._decided = [table for found in decided for table in found]
+        self.deck = Deck(str(home.root), self._own + self._decided)
+        self.abouts = [upkeep.about_of(table) for table in self._own]
 
     def __enter__(self) -> "Holdings":
         return self
@@ -49,24 +61,38 @@ class Holdings:
     @cached_property
     def held(self) -> dict[str, tuple[Card, str]]:
         """The cards that the repository has outdated, each with the reason."""
-        held = HeldBack(self.home, scope_of(self.project))
-        cards = filter(None, (self.deck.named(key.rpartition(":")[2]) for key in held.holds))
-        hits = ((card, {"type": "fact", "superseded_by": "", **vars(card)}) for card in cards)
-        return {card.id: (card, hold.reason) for card, hit in hits if (hold := held.of_hit(hit))}
+        here = HeldBack(self.home, scope_of(self.project))
+        there = {scope: HeldBack(self.home, scope) for scope in self.linked}
+        found = {}
+        for card in filter(None, (self.deck.named(key.rpartition(":")[2]) for key in here.holds)):
+            held = there.get(scope_of_path(card.source), here)
+            if hold := held.of_hit({"type": "fact", "superseded_by": "", **vars(card)}):
+                found[card.id] = card, hold.reason
+        return found
 
     @cached_property
     def withheld(self) -> dict[str, str]:
         """Why each of these ids is never said here."""
-        first = (card for table in self.deck.tables for card in self._cards(table, COMPARED))
+        first = (card for table in self._own for card in self._cards(table, COMPARED))
         compared = {card.id: card for card in (*self._leading, *first)} if self._instructions else {}
-        known = (name for name, card in compared.items() if not card.pinned and self._instructions.covers(card.text))
+        known = (name for name, card in compared.items() if self._instructions.covers(card.text, card.pinned))
         return dict.fromkeys(known, SAID_ALREADY) | {name: reason for name, (_, reason) in self.held.items()}
 
     def ranked(self, everything: bool = False) -> list[Card]:
         """The cards that a session's start may show, best first."""
-        cards = (card for table in self.deck.tables for card in self._cards(table)) if everything else self._leading
+        cards = (card for table in self._own for card in self._cards(table)) if everything else self._leading
         offered = {card.id: card for card in cards if card.id not in self.withheld}
         return sorted(offered.values(), key=lambda card: (-self.weight(card), card.id))
+
+    def linked_decisions(self) -> list[Card]:
+        """The few that a session's start shows, from each linked project in turn. The rest come with their subject."""
+        ranks = zip_longest(*(self._cards(table, LINKED_BYTES // 40) for table in self._decided))
+        room, kept = LINKED_BYTES, []
+        for card in (card for rank in ranks for card in rank if card and card.id not in self.withheld):
+            if (size := len(card.listed.encode()) + 3) <= room:
+                room -= size
+                kept.append(card)
+        return kept
 
     def weight(self, card: Card) -> float:
         return card.score + IN_PACKAGE * bearing(card.package, self.package)
@@ -94,7 +120,7 @@ class Holdings:
     def _leading(self) -> list[Card]:
         return [
             card
-            for table, about in zip(self.deck.tables, self.abouts, strict=True)
+            for table, about in zip(self._own, self.abouts, strict=True)
             for package, numbers in about["leading"].items()
             if not package or bearing(package, self.package) > 0
             for number in numbers
@@ -124,11 +150,13 @@ class Holdings:
         return {scope: found[scope] for scope in scopes}
 
 
-def with_holdings(home: Home, cwd: str | None, instruction_files: list[Path], use: Callable[[Holdings], T]) -> T:
+def with_holdings(
+    home: Home, cwd: str | None, instruction_files: list[Path], use: Callable[[Holdings], T], project: str = ""
+) -> T:
     """The way in for a command, since it mends a damaged index. The caller sees to `projects.exclude`."""
 
     def attempt() -> T:
-        with Holdings(home, cwd, instruction_files) as holdings:
+        with Holdings(home, cwd, instruction_files, project=project) as holdings:
             return use(holdings)
 
     return upkeep.mending(attempt)

@@ -5,7 +5,7 @@ import math
 import re
 from pathlib import Path
 
-from core import clock, sentinels
+from core import clock, rules_block, sentinels
 from core.files import decode
 from core.language.negation import is_negative
 from core.language.words import invented, terms
@@ -54,16 +54,22 @@ class InstructionLines:
 
     def __init__(self, files: list[Path]) -> None:
         self._lines: list[tuple[str, frozenset[str]]] = []
+        self._written: set[str] = set()  # The fingerprint of each rule that `pin --write` put there.
         for path in files:
             with contextlib.suppress(OSError), open(path, "rb") as file:
-                text = _OUR_BLOCK.sub("", decode(file.read(MAX_INSTRUCTION_BYTES)))
+                text = decode(file.read(MAX_INSTRUCTION_BYTES))
+                written = rules_block.items_read(path.name, text)
+                self._written.update(rules_block.fingerprint(item.text) for item in written)
+                text = "\n".join([_OUR_BLOCK.sub("", text), *(item.text for item in written)])
                 self._lines += [(line, terms(line)) for line in re.split(r"\n|(?<=[.!?]) ", text) if line.strip()]
 
     def __bool__(self) -> bool:
         return bool(self._lines)
 
-    def covers(self, text: str) -> bool:
-        words = terms(text) if self._lines else frozenset()
+    def covers(self, text: str, only_exactly: bool = False) -> bool:
+        if self._written and rules_block.fingerprint(text) in self._written:
+            return True
+        words = terms(text) if self._lines and not only_exactly else frozenset()
         return bool(words) and any(
             len(words & other) >= 0.85 * len(words)
             and is_negative(line) == is_negative(text)

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
+from core.projects.links import SHARED_KIND
 from engine.recall.search.index import POSITION_BITS, Index
 from engine.recall.search.query import alike, prefix_of
 
@@ -18,6 +19,7 @@ class Filters(NamedTuple):
     since: str | None = None
     until: str | None = None  # The first time that is too late.
     package: str = ""  # The reader's, in a monorepo. It only changes the order.
+    linked: tuple[str, ...] = ()  # More scopes, of which only the decisions are searched.
 
 
 class Word(NamedTuple):
@@ -39,9 +41,10 @@ class Corpus:
         self.db, self._full_text, self._table = index.db, index.full_text, table
         self._values: dict[str, Any] = {**filters._asdict(), "tab": table}
         sources = "FROM sources WHERE tab = :tab"
+        linked = filters.linked if table == "facts" else ()
+        own = f"rowid >> {POSITION_BITS} IN (SELECT id {sources} AND scope IN {self._list(filters.scopes or ())})"
         if filters.scopes is not None:
-            self._values.update({f"scope{number}": scope for number, scope in enumerate(filters.scopes)})
-            sources += f" AND scope IN ({', '.join(f':scope{number}' for number in range(len(filters.scopes)))})"
+            sources += f" AND scope IN {self._list((*filters.scopes, *linked))}"
         if filters.agent and table == "turns":
             sources += " AND agent = :agent"
         rows, size = self.db.execute(f"SELECT total(rows), total(size) {sources}", self._values).fetchone()
@@ -49,6 +52,7 @@ class Corpus:
         self._in_sources = f" AND rowid >> {POSITION_BITS} IN (SELECT id {sources})" if " AND " in sources else ""
         conditions = (
             (filters.kind, "kind = :kind"),
+            (linked, f"(kind = '{SHARED_KIND}' OR {own})"),
             (filters.since, "at >= :since"),
             (filters.until, "at < :until"),
             (table == "facts" and filters.agent, "instr(agents, ' ' || :agent || ' ')"),
@@ -89,6 +93,12 @@ class Corpus:
         """Each row starts with its id and whether it passes the filters."""
         query = f"SELECT id, {self.passes}, {columns} FROM {self._table} WHERE id IN ({','.join(map(str, ids))})"
         return self.db.execute(query, self._values).fetchall()
+
+    def _list(self, values: tuple[str, ...]) -> str:
+        """As parameters of a query."""
+        named = {f"value{len(self._values) + number}": value for number, value in enumerate(values)}
+        self._values.update(named)
+        return f"({', '.join(f':{name}' for name in named)})"
 
     def _rarity(self, rows: int) -> float:
         return math.log(1 + (max(self.rows - rows, 0) + 0.5) / (rows + 0.5))

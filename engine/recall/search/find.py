@@ -18,6 +18,7 @@ TURN = 0.2  # A fact is what was worth keeping, so a turn must match far better 
 SOURCES = 60  # Of the best turns, how many speak for the facts that were read from them.
 SUPERSEDED = 0.6
 OWN_PACKAGE = 1.4  # What was said in another package is divided by as much.
+LINKED = 0.8
 BY_RULES = 0.5  # The rules only match words, so a fact that a model or the user worded leads if it fits too.
 _LONGEST_CHAIN = 100
 
@@ -37,6 +38,8 @@ def find(index: Index, text: str, filters: Filters, limit: int) -> list[Json]:
     facts = _facts(index, query, filters, spoken, best, limit + SOURCES) if filters.only != "turns" else []
     with_turns = filters.only != "facts" and not filters.kind
     turns = [_turn_hit(index, row, score) for row, score in list(best.items())[: wanted * with_turns]]
+    for hit in facts:
+        hit["linked"] = hit["scope"] in filters.linked
     facts, turns = _seen_from(filters.package, facts), _seen_from(filters.package, turns)
     hits = _interleaved(facts, turns, query)[:limit]
     last = max((n for n, hit in enumerate(hits) if hit.get("status") in ("current", "disputed")), default=0)
@@ -51,6 +54,7 @@ def find(index: Index, text: str, filters: Filters, limit: int) -> list[Json]:
 def _seen_from(package: str, hits: list[Json]) -> list[Json]:
     for hit in hits:
         hit["score"] *= OWN_PACKAGE ** bearing(hit.get("package") or "", package)
+        hit["score"] *= LINKED if hit.get("linked") else 1
         hit["score"] *= BY_RULES if hit.get("by") == "rules" and not hit["pinned"] else 1
     return sorted(hits, key=lambda hit: -hit["score"])
 

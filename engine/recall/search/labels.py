@@ -1,6 +1,7 @@
 """What is said about a hit beside its text, in the same words for people and for agents."""
 
 from core.files import Json
+from core.projects import project_name
 
 FILES_SHOWN = 4
 
@@ -13,6 +14,8 @@ def about(hit: Json) -> tuple[list[str], list[str]]:
         details = [date, *package, short_session(hit["session"]), *filter(None, [hit["path"], touched(hit["files"])])]
         return details, [f"since replaced by {hit['superseded_by']}"] if hit["superseded_by"] else []
     details = [hit["kind"], date, *package, *[f"{hit['times']}x"] * (hit["times"] > 1), *["pinned"] * hit["pinned"]]
+    if hit.get("linked"):
+        details.append(f"decided in the linked project {project_name(hit['project'] or hit['scope'])}")
     if hit["author"]:
         details.append(f"from teammate {hit['author']}")
     elif hit["standing"] == "reported":

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from core.errors import MemError
 from core.home import Home
 from core.projects import GENERAL, USER, Projects, is_folder, project_name, scope_of
+from core.projects.links import linked_scopes
 from core.repository import find_repository
-from engine.recall.search.dates import time_bound as time_bound
 from engine.recall.search.index import Index
 
 
@@ -27,6 +27,13 @@ def scope_at(home: Home, folder: str) -> str:
 
 def seen_from(scope: str) -> tuple[str, ...]:
     return scope, USER, GENERAL
+
+
+def linked_at(home: Home, folder: str) -> tuple[str, ...]:
+    projects = Projects(home)
+    if not projects.joins.linked or projects.excludes(folder):
+        return ()
+    return linked_scopes(home, projects, projects.resolve(folder))
 
 
 def known_scopes(index: Index) -> dict[str, str | None]:
@@ -60,4 +67,4 @@ def scopes_for(home: Home, index: Index, project: str | None, cwd: str | None) -
     scope = scope_at(home, folder)
     query = "SELECT 1 FROM sources WHERE tab IN ('facts', 'turns') AND scope = ?"
     is_project = cwd or index.db.execute(query, (scope,)).fetchone() or find_repository(folder)
-    return seen_from(scope) if is_project else None
+    return seen_from(scope) if is_project or linked_at(home, folder) else None
