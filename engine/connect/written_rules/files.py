@@ -12,7 +12,7 @@ from core.files import read_json, write_json
 from core.home import Home
 from core.lock import locked
 from core.repository import repository_at
-from core.rules_block import Item, blocks_in, items_in
+from core.rules_block import blocks_in, items_in
 from engine.connect.edits import Refused
 from engine.connect.integrations import tool_files
 from engine.connect.written_rules import editing
@@ -65,9 +65,9 @@ def with_main_checkout(file: Path) -> list[Path]:
     return list(dict.fromkeys([file, Path(repository.main if repository else file.parent, file.name)]))
 
 
-def written_in(top: Path) -> dict[str, tuple[str, Item]]:
-    """By id, each line and the name of its file."""
-    return {item.id: (name, item) for name in reversed(NAMES) for item in items_in(_text(top / name))}
+def written_in(top: Path) -> dict[str, str]:
+    """By id, the name of the file that holds each rule."""
+    return {item.id: name for name in reversed(NAMES) for item in items_in(_text(top / name))}
 
 
 def save(file: Path, before: str, after: str, record: Record) -> None:
