@@ -26,12 +26,13 @@ _HEADINGS = {
     BY_NAME: "Mentioning its name",
     ABOVE: "About a folder above it, or its kind of file",
 }
+_NESTED_WORKTREES = r"(?:\.claude/worktrees|\.?worktrees|\.conductor)"
 FACTS_SHOWN, ABOVE_SHOWN, SESSIONS_SHOWN, FILES_SHOWN = 25, 6, 12, 8
 
 
 def path_record(home: Home, path: str, cwd: str) -> Json:
     """The path need not exist any more. One that leads nowhere from `cwd` is tried from the top, then as an ending."""
-    projects = Projects(home)
+    projects, path = Projects(home), re.sub(r"(?::\d+){1,2}$", "", path.strip()).replace("\\", "/")  # As `app.py:12`.
     top, inside = _place(path, cwd)
     project = projects.resolve(top)
     with Evidence(home) as evidence:
@@ -66,7 +67,7 @@ def path_text(record: Json) -> str:
 
 def _place(path: str, cwd: str) -> tuple[str, str]:
     """The project's top folder, and the path from there with forward slashes."""
-    given = os.path.expanduser(re.sub(r"(?::\d+){1,2}$", "", path.strip()).replace("\\", "/"))  # As `app.py:12`.
+    given = os.path.expanduser(path)
     full = os.path.realpath(os.path.join(cwd, given))
     top = (find_repository(full) or [os.path.realpath(cwd)])[0]
     if not _is_within(normal_folder(full), normal_folder(top)):
@@ -80,7 +81,7 @@ def _meant(inside: str, given: str, known: set[str]) -> list[str]:
     """For a path that is not there: itself if a session changed it, else each changed one that ends the same."""
     if any(_is_within(file, inside) for file in known):
         return [inside]
-    ending = "/" + given.replace("\\", "/").strip("/")
+    ending = "/" + given.strip("/")
     places = {place for file in known for place in lineage(f"/{file}") if place.endswith(ending)}
     return sorted(place[1:] for place in places) or [inside]
 
@@ -90,17 +91,21 @@ def _files_of(info: SessionInfo, projects: Projects) -> list[str]:
     if not (info.cwd and info.files):
         return []
     cwd = normal_folder(info.cwd)
-    tree = worktree_at(cwd, {info.branch} if info.branch else set())
-    tops = [folder for folder in lineage(cwd) if projects.current(projects.known.get(folder)) == projects.of(info)]
-    top = tree.top if tree else tops[-1] if tops else cwd
+    top = _top_of(cwd, info, projects)
     files = (normal_folder(file if re.match(r"[/\\]|\w:", file) else f"{cwd}/{file}") for file in info.files)
-    return list(dict.fromkeys(_from_top(file, top) for file in files if file.startswith(f"{top}/")))
+    nested = rf"^{_NESTED_WORKTREES}/(?:{re.escape(info.branch or '.')}|[^/]+)/"
+    inside = (file.removeprefix(f"{top}/") for file in files if file.startswith(f"{top}/"))
+    return list(dict.fromkeys(re.sub(nested, "", file) for file in inside))
 
 
-def _from_top(file: str, top: str) -> str:
-    """A session may also change files in a worktree that lies inside its checkout."""
-    tree = worktree_at(file.rpartition("/")[0], set())
-    return file.removeprefix(f"{tree.top if tree and tree.top.startswith(f'{top}/') else top}/")
+def _top_of(cwd: str, info: SessionInfo, projects: Projects) -> str:
+    """The nearest repository on record, else what the layout says, else the outermost folder of the project."""
+    own = [folder for folder in lineage(cwd) if projects.current(projects.known.get(folder)) == projects.of(info)]
+    if repositories := [folder for folder in own if projects.known[folder] != folder]:
+        return repositories[0]
+    own = [folder for folder in lineage(cwd) if folder in own or folder == info.project]
+    tree = None if own and own[-1] != cwd else worktree_at(cwd, {info.branch} if info.branch else set())
+    return tree.top if tree else own[-1] if own else cwd
 
 
 def _only_within(known: set[str], paths: list[str]) -> set[str]:
