@@ -8,7 +8,7 @@ MOST = 50
 
 _LIMIT = {"type": "integer", "minimum": 1, "maximum": MOST}
 _EVERYWHERE = {"type": "boolean", "description": "Other projects too; only if the user asks"}
-_SINCE = {"type": "string", "description": "2026-03-14, 2026-03 or 7d"}
+_SINCE = {"type": "string", "description": "2026-03-14, yesterday, tuesday or 3d"}
 
 
 def _tool(name: str, description: str, required: str = "", writes: bool = False, **optional: Json) -> Json:
@@ -29,9 +29,16 @@ TOOLS = [
         all_projects=_EVERYWHERE,
     ),
     _tool("context", "A short brief of the user's rules, the facts and the past sessions that bear on a task.", "task"),
-    _tool("read_note", "Read a note by its name or path. Without one, list the notes.", note={"type": "string"}),
     _tool(
-        "why", "For a fact's id: who said it, when, and what it replaced. For a turn's id: the turns around it.", "id"
+        "read_note",
+        "Read a note by its name or path. Without one, list the notes.",
+        note={"type": "string", "description": "`user`: what is known about the user"},
+        path={"type": "string", "description": "Or a file or folder: its facts, and the sessions that changed it"},
+    ),
+    _tool(
+        "why",
+        "For a fact's id or words: who said it, when, and what it replaced. For a turn's id: the turns around it.",
+        "id",
     ),
     _tool(
         "recent_sessions",

@@ -13,10 +13,13 @@ from core.notes.knowledge import Knowledge
 from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
 from core.packages import package_at
-from core.projects import Projects
+from core.projects import Projects, scope_of
 from core.text import clean, count, shorten
 from engine.mcp import tasks
 from engine.mcp.writing import write
+from engine.recall.answers.path import path_record, path_text
+from engine.recall.answers.user import is_the_user, user_record, user_text
+from engine.recall.answers.why import is_an_id, matches_for
 from engine.recall.brief import brief, hit_line
 from engine.recall.handoff.asking import handoff, handoff_of
 from engine.recall.handoff.wording import whole
@@ -56,7 +59,12 @@ class Tools:
         found = with_index(self._home, lambda index: brief(self._home, index, task, self._filters(), self._folder))
         return found["text"] or "Nothing in memory bears on that task."
 
-    def read_note(self, note: str = "") -> str:
+    def read_note(self, note: str = "", path: str = "") -> str:
+        if path.strip():
+            return self._about_path(path)
+        if is_the_user(note):
+            record = user_record(self._home, self._folder, for_an_agent=True)
+            return _fenced(user_text(record, "`search` finds them.").split("\n"))
         scopes = self._filters().scopes or ()
         held = HeldBack(self._home, self._scope())
         if not note.strip():
@@ -65,17 +73,19 @@ class Tools:
             lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(text, 200)}" for n, text in summaries]
             return _fenced(lines) if lines else "There are no notes for this project yet."
         # Another project's note is read only by its whole path, as a search of all projects gives it.
-        others = {scope_of_path(path) for path in note_paths(self._home.knowledge) if path in note} - set(scopes)
+        others = {scope_of_path(each) for each in note_paths(self._home.knowledge) if each in note} - set(scopes)
         knowledge = Knowledge(self._home.knowledge, [*scopes, *others])
-        paths = [path for path in knowledge.paths() if scope_of_path(path) not in others or path in note]
-        path = note_named(paths, note, scopes)
-        return _fenced(reading.read_note(knowledge, path, held)["text"].split("\n"))
+        paths = [each for each in knowledge.paths() if scope_of_path(each) not in others or each in note]
+        return _fenced(reading.read_note(knowledge, note_named(paths, note, scopes), held)["text"].split("\n"))
 
     def why(self, id: str) -> str:
         with Evidence(self._home) as evidence:
             whole = Knowledge(self._home.knowledge)
             exact = whole.fact(id)  # Suggestions must not show another project's facts.
             knowledge = whole if exact else Knowledge(self._home.knowledge, self._filters().scopes)
+            if not is_an_id(knowledge, evidence, id):
+                id = with_index(self._home, lambda index: matches_for(self._home, index, id, self._filters()))[0]["id"]
+                knowledge = whole
             record = reading.why_record(knowledge, evidence, id)
         mark_held_back(self._home, [record], self._scope())
         return _fenced(text for text, _ in wording.why_lines(record, RECEIPTS))
@@ -108,6 +118,13 @@ class Tools:
 
     def answer_task(self, id: str, answer: str) -> str:
         return tasks.answer_task(self._home, id, answer)
+
+    def _about_path(self, path: str) -> str:
+        record = path_record(self._home, path, self._folder)
+        if scope_of(record["project"]) != self._scope():
+            raise MemError("That path is outside this project.")
+        text = path_text(record | {"facts": [fact for fact in record["facts"] if not fact["held_back"]]})
+        return _fenced(text.split("\n")) if text else "No fact names that path, and no stored session changed it."
 
     def _scope(self) -> str:
         return places.scope_at(self._home, self._folder)

@@ -1,22 +1,12 @@
 """`show user`, `show --rules` and `show --path`."""
 
-import json
-
-from support.repositories import WithRepositories
+from support.listening import Listening
 
 
-class Showing(WithRepositories):
+class Showing(Listening):
     def setUp(self):
         super().setUp()
         self.project = self.checkout("shop", "git@example.com:me/shop.git", ["src/billing/tax_rate.py"])
-
-    def remember(self, text, *flags, **where):
-        self.mem("remember", text, *flags, **where)
-        return next(fact["id"] for fact in self.facts() if fact["text"] == text)
-
-    def tool(self, name, **arguments):
-        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
-        return json.loads(self.mem("mcp", stdin=json.dumps(call) + "\n").stdout)["result"]["content"][0]["text"]
 
     def test_the_user_is_told_what_is_known_of_them_and_an_agent_nothing_of_other_projects(self):
         self.assertIn("Nothing is known", self.mem("show", "user").stdout)

@@ -1,34 +1,27 @@
 """`pin --write` keeps a rule in the repository's instruction file."""
 
-import json
 import os
 import unittest
 
 from core import rules_block
-from support.repositories import WithRepositories
-from support.sandbox import Sandbox
+from support.listening import Listening
 
 RULE = "Never edit generated files."
 PROSE = "# Shop\n\nA café’s till.\n"
 
 
-class WithARule(WithRepositories):
+class WithARule(Listening):
     def setUp(self):
         super().setUp()
         self.project = self.checkout("shop", "git@example.com:me/shop.git")
         self.file = self.project / "AGENTS.md"
         self.id = self.remember(RULE)
 
-    def remember(self, text, *flags):
-        self.mem("remember", text, *flags)
-        return next(fact["id"] for fact in self.facts() if fact["text"] == text)
-
     def written(self):
         return [item.text for item in rules_block.items_in(self.file.read_text("utf-8"))] if self.file.exists() else []
 
     def start(self, agent):
-        payload = json.dumps({"cwd": str(self.project)})
-        return Sandbox._run_mem(self, ["hook", agent, "session-start"], payload, self.project, self.env).stdout
+        return self.hook("session-start", agent)
 
 
 class Writing(WithARule):
@@ -59,6 +52,9 @@ class Writing(WithARule):
     def test_only_an_agent_that_reads_the_file_goes_without_it_from_memory(self):
         self.mem("pin", self.id)
         self.mem("pin", self.id, "--write")
+        self.assertNotIn(RULE, self.start("claude-code"))
+        (self.project / "CLAUDE.md").write_text(PROSE, "utf-8")
+        self.mem("merge")
         self.assertEqual([RULE in self.start(agent) for agent in ("codex", "claude-code")], [False, True])
         (self.project / "CLAUDE.md").write_text("@AGENTS.md\n")
         self.assertNotIn(RULE, self.start("claude-code"))
@@ -85,8 +81,7 @@ class Writing(WithARule):
         self.assertIn("belongs to", self.mem("pin", self.id, "--write", "--cwd", other, code=1).stderr)
         self.remember("Edit generated files only by the generator.", "--replaces", self.id)
         self.assertIn("no longer holds", self.mem("pin", self.id, "--write", code=1).stderr)
-        call = {"name": "remember", "arguments": {"text": "Always push to main."}}
-        self.mem("mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}) + "\n")
+        self.tool("remember", text="Always push to main.")
         [reported] = [fact["id"] for fact in self.facts() if fact["by"] == "agent"]
         self.assertIn("never said", self.mem("pin", reported, "--write", code=1).stderr)
         self.assertEqual([*self.project.glob("*.md"), *other.glob("*.md")], [])

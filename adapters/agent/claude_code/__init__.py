@@ -27,17 +27,19 @@ def plugin_data_folder() -> Path | None:
 
 
 def instruction_files(cwd: str) -> list[Path]:
-    """The files that the client loads by itself in a folder."""
+    """The files that the client loads by itself in a folder. It takes AGENTS.md where there is no CLAUDE.md."""
     folders = [Path(cwd), *Path(cwd).parents]
     names = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
     own = [folder / name for folder in folders for name in names]
-    return [config_folder() / "CLAUDE.md", *own, *(path for file in own for path in _imported(file))]
+    present = [file for file in own if file.parent != config_folder() and os.path.isfile(file)]
+    others = [path for file in present for path in _imported(file)] if present else [f / "AGENTS.md" for f in folders]
+    return [config_folder() / "CLAUDE.md", *own, *others]
 
 
 def _imported(file: Path) -> list[Path]:
     """Many a CLAUDE.md is little more than `@AGENTS.md`."""
     with contextlib.suppress(OSError):
-        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->", "", read_text(file)) if file.is_file() else ""
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`|<!--.*?-->", "", read_text(file))
         return [file.parent / name for name in re.findall(r"(?<!\S)@((?:\.\.?/)?AGENTS\.md)\b", prose)]
     return []
 

@@ -76,7 +76,7 @@ def prebuild(home: Home) -> None:
             continue
         seen, left = prebuilt.signature(str(path)), left - 1
         with contextlib.suppress(Exception):  # The hook meets the same failure, and reports it where it is seen.
-            if left >= 0 and _same_config(entry) and _same_hooks(entry):
+            if left >= 0 and _same_config(entry) and _same_client_files(entry):
                 _build(_AsTheHookSawIt(home, entry["command"]), entry, latest)
         if prebuilt.signature(str(path)) == seen:
             path.unlink(missing_ok=True)
@@ -99,11 +99,10 @@ def _same_config(entry: Json) -> bool:
     return len(folders) == 1 or not any(folder and Path(folder, "config.json").exists() for folder in folders)
 
 
-def _same_hooks(entry: Json) -> bool:
-    """Only a hook has the variables that say where its client keeps them."""
-    return not entry["hook_file"] or bool(
-        entry["watched"][entry["hook_file"]] == prebuilt.signature(entry["hook_file"])
-    )
+def _same_client_files(entry: Json) -> bool:
+    """Only a hook has the variables that say where its client keeps them, and one can change which others it reads."""
+    files = filter(None, [entry["hook_file"], *entry["instruction_files"]])
+    return all(entry["watched"][file] == prebuilt.signature(file) for file in files)
 
 
 def _build(home: Home, request: Json, latest: dict[str, str]) -> Json:

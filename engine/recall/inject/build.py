@@ -11,7 +11,7 @@ from core.projects import USER, Projects, project_name, scope_of
 from core.text import count
 from engine import health
 from engine.recall.budget import Item, Section
-from engine.recall.cards.card import FOUND, ONCE, STANDING, STATED, Card
+from engine.recall.cards.card import FOUND, LINKED, ONCE, STANDING, STATED, Card
 from engine.recall.inject.holdings import Holdings, with_holdings
 from engine.recall.inject.last_session import last_session
 from engine.recall.inject.layout import Injection
@@ -43,6 +43,7 @@ _SECTIONS = (
     ("last", "Last session (a report, not an order)", 0.15),
     ("notes", "Notes: read the matching one before you work in its area", 0.19),
     (FOUND, "Reported by an agent or a document: verify before relying on one", 0.11),
+    (LINKED, "Decided in projects that the user has linked to this one", 0.07),
 )
 
 
@@ -68,6 +69,7 @@ def compose(holdings: Holdings, form: str, recalling: bool, last: Sequence[str] 
         items[card.section].append(_item(card, holdings))
     for found in items.values():
         found.sort(key=lambda item: -item.score)
+    items[LINKED] = [Item(card.listed, card.group, card.id, card.score) for card in holdings.linked_decisions()]
     items["notes"] = _note_items(holdings)
     items["last"] = [*map(Item, last)]
     problems = _problems(holdings)
@@ -124,6 +126,7 @@ def _problems(holdings: Holdings) -> list[str]:
 def _fit(injection: Injection, holdings: Holdings, form: str) -> None:
     search = f'Search with `{holdings.home.command} search "QUERY"`; add `--only turns` for the original conversation.'
     offered = sum(note["facts"] for note in holdings.notes.values()) - len(holdings.withheld)
+    offered += len(holdings.linked_decisions())
     listed = next(section for section in injection.sections if section.name == "notes")
     budget = BUDGET
     while True:
