@@ -84,7 +84,7 @@ class Tools:
             exact = whole.fact(id)  # Suggestions must not show another project's facts.
             knowledge = whole if exact else Knowledge(self._home.knowledge, self._filters().scopes)
             if not is_an_id(knowledge, evidence, id):
-                id = with_index(self._home, lambda index: matches_for(self._home, index, id, self._filters()))[0]["id"]
+                id = with_index(self._home, lambda index: matches_for(index, id, self._filters()))[0]["id"]
                 knowledge = whole
             record = reading.why_record(knowledge, evidence, id)
         mark_held_back(self._home, [record], self._scope())

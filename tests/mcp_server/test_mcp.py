@@ -107,7 +107,7 @@ class Serving(Asking):
             self.assertIn("5432", answer)
             self.assertNotIn("7777", answer)
         self.assertNotIn("other", self.call("read_note"))
-        self.assertNotIn("7777", self.call("why", fails=True, id="staging database"))
+        self.assertNotIn("7777", self.call("why", id="staging database"))
         self.assertIn("7777", self.call("search", query="staging", all_projects=True))
 
     def test_what_an_agent_remembers_is_marked_redacted_and_waits_for_its_note(self):

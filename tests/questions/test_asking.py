@@ -77,7 +77,7 @@ class Why(InProcess):
         self.assertIn("hoist", found["receipts"][0]["quote"])
         self.assertIn("Docker", self.mem("why", "pnpm", "--cwd", other).stdout)
         self.assertEqual(len(self.records("why", "pnpm", "--all")[0]["also"]), 1)
-        self.assertIn("Nothing here answers", self.mem("why", "why did we drop kubernetes", code=1).stderr)
+        self.assertIn("no fact or turn", self.mem("why", "why did we drop kubernetes", code=1).stderr)
         self.assertEqual(self.records("why", found["id"][:4])[0]["id"], found["id"])
         self.mem("forget", found["id"], "--yes")
         self.assertIn("forgotten", self.mem("why", found["id"], code=1).stderr)

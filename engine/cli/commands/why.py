@@ -26,7 +26,7 @@ def run(home: Home, args: Namespace) -> int:
     with Evidence(home) as evidence:
         if not is_an_id(knowledge, evidence, given):
             best, *others = with_index(
-                home, lambda index: matches_for(home, index, given, filters_for(home, args, index)), Console().step
+                home, lambda index: matches_for(index, given, filters_for(home, args, index)), Console().step
             )
             given = best["id"]
         record = reading.why_record(knowledge, evidence, given)

@@ -5,7 +5,6 @@ import re
 from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json
-from core.home import Home
 from core.language.search_terms import search_terms
 from core.notes.knowledge import Knowledge
 from core.text import shorten
@@ -34,14 +33,14 @@ def is_an_id(knowledge: Knowledge, evidence: Evidence, given: str) -> bool:
     return bool(is_near) or any(known.startswith(name) for known in ids)
 
 
-def matches_for(home: Home, index: Index, words: str, filters: Filters) -> list[Json]:
+def matches_for(index: Index, words: str, filters: Filters) -> list[Json]:
     """Hits of search, the answer first. A turn answers only where no fact does."""
     for only in ("facts", "turns"):
         hits = find(index, words, filters._replace(only=only), _LOOKED_AT)
         if hits := [hit for hit in hits if _answers(index, hit, words)]:
             near = [hit for hit in hits[1:] if hit["score"] >= NEAR_THE_BEST * hits[0]["score"]]
             return [hits[0], *near[:OTHERS]]
-    raise MemError(f'Nothing here answers "{shorten(words, 80)}". `{home.command} search` shows looser matches.')
+    raise MemError(f'There is no fact or turn here about "{shorten(words, 80)}". `search` shows looser matches.')
 
 
 def _answers(index: Index, hit: Json, words: str) -> bool:
