@@ -15,11 +15,11 @@ from pathlib import Path
 REPO = Path(__file__).resolve().parents[1]
 sys.path.insert(1, str(REPO))
 
-from speed import growth, reading, recalling  # noqa: E402
+from speed import growth, hooks, reading, recalling  # noqa: E402
 from speed.measure import Bench  # noqa: E402
 
 ROWS = {
-    "hook": recalling.hook,
+    "hook": hooks.hook,
     "search": recalling.search,
     "capture": reading.capture,
     "history": reading.history,

@@ -1,44 +1,11 @@
-"""The rows about a large memory: starting a session, searching and merging."""
+"""The rows about a large memory: searching and merging."""
 
-import json
-import subprocess
-import time
-
-from speed.measure import MEM, Figure, in_turns, ratio, require, wall
+from speed.measure import Figure, ratio, require, wall
 from speed.notes import write_notes
 from speed.prose import Prose
 from speed.transcripts import Transcript, project, write_conversations
 
 NEW_ATOMS = 10
-
-
-def hook(bench):
-    for facts in (200, bench.scaled(40_000, 300)):
-        machine = _with_pending_atoms(bench, facts)
-        first = _start_session(machine)
-        ours, idle = in_turns(bench.scaled(100, 3), lambda m=machine: _start_session(m), machine.idle)
-        yield ratio(f"session start, {facts:,} facts", wall(ours), wall(idle), 2.5)
-        yield ratio("  the first in a folder, which builds the text", first.wall, wall(idle), None)
-        yield _during_a_merge(machine)
-
-
-def _during_a_merge(machine):
-    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    merge, ours, idle = machine.start(MEM, "merge", "--backend", "stub", **quiet), [], []
-    while merge.poll() is None:
-        ours.append(_start_session(machine))
-        idle.append(machine.idle())
-        time.sleep(0.01)
-    require(not merge.returncode, "the merge failed")
-    slowest = max(cost.wall for cost in ours)
-    return ratio("  during a merge", wall(ours), wall(idle), 2.5, f"; slowest of {len(ours)}: {slowest * 1000:.0f} ms")
-
-
-def _start_session(machine):
-    payload = {"session_id": "0", "cwd": project(0), "hook_event_name": "SessionStart", "source": "startup"}
-    cost = machine.python(MEM, "hook", "claude-code", "session-start", stdin=json.dumps(payload).encode())
-    require(b"memory-agent:begin" in cost.output, f"the hook injected nothing: {cost.output[:300]}")
-    return cost
 
 
 def search(bench):
@@ -60,7 +27,7 @@ def search(bench):
 
 def prompt(bench):
     sizes = (bench.scaled(40_000, 800), 400)
-    large, small = (_with_pending_atoms(bench, facts).mem("merge", "--backend", "stub") for facts in sizes)
+    large, small = (with_pending_atoms(bench, facts).mem("merge", "--backend", "stub") for facts in sizes)
     reports = [cost.records[0] for cost in (large, small)]
     require(all(sum(report["fates"].values()) == NEW_ATOMS for report in reports), "not every atom was merged")
     sent = [report["prompt_bytes"] for report in reports]
@@ -68,7 +35,7 @@ def prompt(bench):
     yield Figure(f"merge prompt, {sizes[0]:,} facts against {sizes[1]}", sent[0] / sent[1], "x", 1.5, detail)
 
 
-def _with_pending_atoms(bench, facts):
+def with_pending_atoms(bench, facts):
     machine, prose = bench.machine(), Prose(f"{bench.seed}/atoms")
     machine.mem("capture")
     transcript = Transcript(machine.history, bench.seed, tools=False)

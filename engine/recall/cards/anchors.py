@@ -10,7 +10,15 @@ _PLUMBING = _SEARCHES.union(
     """[ [[ awk cat cd cp cut diff done echo export fi find for head ls mkdir mv nl printf pwd read rm sed set sleep
     sort tail tee test touch tr true uniq wc which while xargs""".split()  # noqa: SIM905
 )
+_LOOKING = frozenset(
+    "add api branch check diff fetch get git grep issue list log python show status view".split()  # noqa: SIM905
+)
 _PLAIN_NAMES = frozenset(["makefile", "dockerfile", "justfile", "gemfile", "rakefile", "procfile", "jenkinsfile"])
+# A repository has many of each, or opens them in every session.
+_COMMONPLACE = frozenset(
+    """__init__ app apps build cargo config dist doc docs index lib main mod package packages pyproject readme scripts
+    src test tests tsconfig types utils venv""".split()  # noqa: SIM905
+)
 _AROUND_A_PATH = str.maketrans(dict.fromkeys("`'\"“”‘’()<>,;:!?=|、。「」（）", " ") | {"\\": "/"})
 
 
@@ -41,6 +49,12 @@ class Shell:
 def command_key(run: list[str]) -> str:
     """A program and its subcommand. `npm run test` is `npm test`."""
     return " ".join([word for word in run if word != "run"][:2])
+
+
+def action_of(key: str) -> str:
+    """What a command does, in the word that a rule would use. Empty for one that only looks or prepares."""
+    word = key.rpartition(" ")[2]
+    return word if word not in _LOOKING and word.isalpha() else ""
 
 
 def commands_named(text: str) -> set[str]:
@@ -75,6 +89,10 @@ def _path(word: str) -> str:
     if parts and is_a_file(word):
         return "/".join(parts)
     return "/".join(parts) + "/" if "/" in word and parts else ""
+
+
+def is_commonplace(named: str) -> bool:
+    return all(part.lstrip(".").partition(".")[0] in _COMMONPLACE for part in named.strip("/").split("/"))
 
 
 def key_of(named: str) -> str:

@@ -4,16 +4,20 @@ import os
 
 from core.hook_events import Call
 from engine.recall.cards import anchors, scoring
-from engine.recall.cards.card import EXCERPT, Card
+from engine.recall.cards.card import EXCERPT, ONCE, STANDING, Card
 from engine.recall.cards.deck import Deck
 from engine.recall.cards.table import Table
 from engine.recall.cards.terms import terms_of
 
-# The score that a card needs. Those of a command are lower, since it has few words and none is filler.
-FOR_PROMPT, FOR_FILE, FOR_COMMAND, FOR_SEARCH, FOR_EXCERPT = 2.7, 2.7, 2.1, 2.4, 3.0
-NEAR_THE_BEST = 0.6
-COVERED, FOR_COVERED, MOST_COVERED = 0.7, 1.2, 3  # A card that holds nearly all of a question answers it.
+Bar = tuple[float, float]  # The score that a card needs, and how much its note counts in that.
+# A prompt asks after facts. A path, a command or a search only names an area, and is less sure a sign.
+PROMPT, FILE, COMMAND, SEARCH, SAID = (1.35, 0.4), (3.0, 1.0), (2.8, 1.5), (3.4, 1.0), (2.2, 0.4)
+HEAD_START = {STANDING: 0.4, ONCE: 0.15}  # Of the bar. A standing rule missed the start only for want of room.
+FOR_ROUTINE = 0.02  # Likewise, for each point of a card's own score.
+COVERED, FOR_COVERED, MOST_COVERED = 0.7, 0.9, 3  # A card that holds nearly all of a question answers it.
+FOR_ACTION, MOST_FOR_ACTION = 0.5, 2  # A rule that speaks of pushing bears on `git push`.
 MOST_ANCHORED = 3  # A name that more cards hold is too common to tell them apart.
+NEAR = 0.4  # Of the bar. No card below this is even read.
 MOST_EXCERPTS = 2
 MOST_FILES = 4
 HEAD, TAIL = 2000, 1000  # Of a long prompt, the characters that are read. The middle is what was pasted.
@@ -29,7 +33,7 @@ def for_prompt(deck: Deck, text: str) -> list[Choice]:
     """Best first, with the near misses."""
     text = _ends(text)
     named = [word for word in sorted(anchors.paths_named(text)) if anchors.is_a_file(word)][:MOST_FILES]
-    return _by_words(deck, text, FOR_PROMPT, True) + [choice for path in named for choice in _by_path(deck, path)]
+    return _by_words(deck, text, PROMPT, True) + [choice for path in named for choice in _by_path(deck, path)]
 
 
 def for_tool(deck: Deck, call: Call, top: str) -> list[Choice]:
@@ -39,16 +43,17 @@ def for_tool(deck: Deck, call: Call, top: str) -> list[Choice]:
     found: list[Choice] = []
     for run in shell.runs:
         key = anchors.command_key(run)
-        found += _anchored(deck, key, deck.about_command(key)) + _by_words(deck, " ".join(run), FOR_COMMAND)
+        found += _anchored(deck, key, deck.about_command(key)) + _rules_on_action(deck, key)
+        found += _by_words(deck, " ".join(run), COMMAND)
     for file in list(dict.fromkeys(files))[:MOST_FILES]:
         found += _for_file(deck, os.path.normpath(file), top)
     for pattern in shell.searches:
-        found += _by_words(deck, pattern[:TAIL], FOR_SEARCH)
+        found += _by_words(deck, pattern[:TAIL], SEARCH)
     return sorted(found, key=lambda choice: (choice.score is not None, -(choice.score or 0)))
 
 
 def excerpts_for(said: Deck, text: str) -> list[Choice]:
-    choices = _by_words(said, _ends(text), FOR_EXCERPT, True)
+    choices = _by_words(said, _ends(text), SAID, True)
     for choice in [choice for choice in choices if choice.taken][MOST_EXCERPTS:]:
         choice.taken = False
     return choices
@@ -64,7 +69,7 @@ def _for_file(deck: Deck, file: str, top: str) -> list[Choice]:
             if path.startswith(os.path.join(folder, "")):
                 inside = path[len(folder) :].replace("\\", "/").strip("/")
                 words = " ".join(os.path.splitext(inside)[0].split("/")[-3:])
-                return _by_path(deck, inside) + _by_words(deck, words, FOR_FILE)
+                return _by_path(deck, inside) + _by_words(deck, words, FILE)
     # Another project has its own README.md and src/, so only a fuller name or a dotfile counts there.
     named = deck.about_path(file.replace("\\", "/"))
     own = [name for name in named if not name.endswith("/") and ("/" in name or name[0] == ".")]
@@ -78,20 +83,30 @@ def _by_path(deck: Deck, path: str) -> list[Choice]:
 def _anchored(deck: Deck, name: str, places: list[tuple[Table, int]]) -> list[Choice]:
     """Of many cards with one name, only the user's instructions, which the index lists first."""
     cards = [card for table, number in places[: 4 * MOST_ANCHORED] if (card := deck.card(table, number))]
-    few = len(places) <= MOST_ANCHORED
+    few = len(places) <= MOST_ANCHORED and not anchors.is_commonplace(name)
     return [Choice(card, f"names {name}") for card in cards if few or card.is_instruction]
 
 
-def _by_words(deck: Deck, text: str, least: float, is_question: bool = False) -> list[Choice]:
+def _rules_on_action(deck: Deck, key: str) -> list[Choice]:
+    if not (action := terms_of(anchors.action_of(key))):
+        return []
+    matches = (match for match in scoring.best(deck.tables, action, 0) if match.score >= FOR_ACTION)
+    cards = (deck.card(match.table, match.number) for match in matches if len(match.terms) == len(action))
+    rules = [card for card in cards if card and card.section == STANDING and action[0] in terms_of(card.text)]
+    return [Choice(card, f"speaks of {key}") for card in rules[:MOST_FOR_ACTION]]
+
+
+def _by_words(deck: Deck, text: str, bar: Bar, is_question: bool = False) -> list[Choice]:
+    """A score of 1 clears the bar."""
     terms = list(dict.fromkeys(terms_of(text)))
     terms = terms if len(terms) <= MOST_TERMS else terms[: MOST_TERMS // 2] + terms[-MOST_TERMS // 2 :]
-    matches = scoring.best(deck.tables, terms) if terms else []
-    matches = [match for match in matches if len(match.terms) >= min(len(terms), 2)]
     choices = []
-    for place, match in enumerate(matches):
-        answers = place < MOST_COVERED and match.covered >= COVERED and match.score >= FOR_COVERED
-        taken = (answers or match.score >= least) and match.score >= NEAR_THE_BEST * matches[0].score
-        if (taken or is_question) and (card := deck.card(match.table, match.number)):
-            taken = taken and (card.section != EXCERPT or len(match.terms) > 1)
-            choices.append(Choice(card, f"matches {', '.join(match.terms[:8])}", match.score, taken))
-    return choices
+    for place, match in enumerate(scoring.best(deck.tables, terms, bar[1])):
+        if match.score / bar[0] < NEAR or not (card := deck.card(match.table, match.number)):
+            continue
+        score = match.score / bar[0] + HEAD_START.get(card.section, 0) + FOR_ROUTINE * max(min(card.score, 3), -3)
+        shared = len(match.terms) >= min(len(terms), 1 if card.section == STANDING else 2)
+        answers = is_question and place < MOST_COVERED and match.covered >= COVERED and match.score >= FOR_COVERED
+        taken = shared and (score >= 1 or answers) and (card.section != EXCERPT or len(match.terms) > 1)
+        choices.append(Choice(card, f"matches {', '.join(match.terms[:8])}", score, taken))
+    return sorted(choices, key=lambda choice: -(choice.score or 0))

@@ -30,8 +30,11 @@ class _Rows:
         return dict(zip(self._numbers[3 : self._split], self._numbers[self._split : self._end], strict=True))
 
 
-def best(tables: list[Table], terms: list[str]) -> list[Match]:
-    """Best first. A score near 1 is one rare word in a short query, whatever the size of the memory."""
+def best(tables: list[Table], terms: list[str], by_topic: float) -> list[Match]:
+    """Best first. A score near 1 is one rare word in a short query, whatever the size of the memory.
+
+    `by_topic` is how much the note counts, against the card's own words.
+    """
     rows = {term: [_Rows(got) if (got := table.get(f"t {term}")) else None for table in tables] for term in terms}
     counts = {term: sum(each.cards for each in found if each) for term, found in rows.items()}
     size = max(sum(int(table.text("size")) for table in tables), 2)
@@ -39,11 +42,13 @@ def best(tables: list[Table], terms: list[str]) -> list[Match]:
     matches = []
     for place, table in enumerate(tables):
         own = {term: each for term in sorted(rows, key=counts.__getitem__) if (each := rows[term][place])}
-        matches += _in_table(table, own, counts, rarity) if own else []
+        matches += _in_table(table, own, counts, rarity, by_topic) if own else []
     return sorted(matches, key=lambda match: -match.score)[:KEPT]
 
 
-def _in_table(table: Table, rows: dict[str, _Rows], counts: dict[str, int], rarity: dict[str, float]) -> list[Match]:
+def _in_table(
+    table: Table, rows: dict[str, _Rows], counts: dict[str, int], rarity: dict[str, float], by_topic: float
+) -> list[Match]:
     scores: dict[int, float] = {}
     alone: dict[int, float] = {}  # A card is its own topic, where it has few neighbours or many.
     topics: dict[int, float] = {}
@@ -60,7 +65,7 @@ def _in_table(table: Table, rows: dict[str, _Rows], counts: dict[str, int], rari
             topics[topic] = topics.get(topic, 0) + weight / UNIT * each.cards * share
     topic_of = memoryview(table.get("topics")).cast("I")
     for number in scores:
-        scores[number] += max(topics.get(topic_of[number], 0), alone[number])
+        scores[number] += by_topic * max(topics.get(topic_of[number], 0), alone[number])
     length, whole = max(len(rarity), 2) ** 0.25, sum(rarity.values()) or 1
     matches = []
     for number in sorted(scores, key=scores.__getitem__, reverse=True)[:KEPT]:

@@ -14,7 +14,7 @@ from engine.recall.hooks.wire import text_at
 
 SESSION_BYTES = 6000  # From a session's start to its next compaction.
 TOOL_BYTES = 4500  # Tools stop sooner, so that a late prompt still gets its answer.
-MOST_PER_PROMPT, MOST_PER_TOOL = 10, 3
+MOST_PER_PROMPT, MOST_PER_TOOL = 10, 5
 CALL_BYTES = 2500
 RULES_BYTES, TASK_BYTES = 2900, 1200  # A subagent's text, and how much of that is for its task.
 LONGEST_INPUT = 200_000  # Characters. A longer prompt or command is data.
@@ -101,11 +101,19 @@ def _bearing(root: str, call: Call, entry: prebuilt.Entry, deck: Deck) -> list[C
         choices = (
             [] if own in " ".join([call.command, *call.paths]) else choosing.for_tool(deck, call, text_at(entry, "top"))
         )
-    elif call.text.lstrip().startswith((sentinels.TASK, "<task-notification>")):
+    elif (typed := _typed(call.text)).startswith((sentinels.TASK, "<task-notification>")):
         choices = []
     else:
-        choices = chosen_for_prompt(root, deck, text_at(entry, "said"), call.text)
+        choices = chosen_for_prompt(root, deck, text_at(entry, "said"), typed)
     return _allowed([choice.card for choice in choices if choice.taken], entry, call)
+
+
+def _typed(prompt: str) -> str:
+    """Without our own text, which Gemini puts before a first prompt, and which an agent may copy into a task."""
+    for opening, closing in (("<hook_context>", "</hook_context>"), (sentinels.BEGIN, sentinels.END)):
+        first, *rest = prompt.split(opening)
+        prompt = first + "".join(part.split(closing, 1)[-1] for part in rest)
+    return prompt.strip()
 
 
 def _allowed(cards: list[Card], entry: prebuilt.Entry, call: Call) -> list[Card]:

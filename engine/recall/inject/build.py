@@ -18,7 +18,7 @@ from engine.recall.inject.layout import Injection
 
 BUDGET = 9000  # Clients cut what a hook prints at 10,000.
 # Where recall follows, the start holds this much of what does not always apply: one-off requests, and other facts.
-ONCE_BYTES, ROUTINE_BYTES = 900, 1800
+ONCE_BYTES, ROUTINE_BYTES = 900, 2500
 FEW_FACTS_BYTES = 4000  # Facts that all fit in this are all shown.
 NOTES_BYTES = 1400  # Past this, each note is listed with fewer of its keywords.
 PROBLEMS_SHOWN = 3
