@@ -82,6 +82,13 @@ class Why(InProcess):
         self.mem("forget", found["id"], "--yes")
         self.assertIn("forgotten", self.mem("why", found["id"], code=1).stderr)
 
+    def test_a_word_of_a_fact_is_not_taken_for_the_start_of_an_id(self):
+        self.mem("remember", "Staging is on port 8443.")
+        note, old = self.note_holding("Staging"), self.facts()[0]["id"]
+        note.write_text(note.read_text().replace(old, "bun45678") + "\n- We test with Bun.\n")
+        self.assertIn("Staging", self.mem("why", "bun4").stdout)
+        self.assertNotIn("Staging", self.mem("why", "bun").stdout)
+
     def test_what_no_fact_says_is_answered_from_the_conversation(self):
         self.transcript().user("hm, is the zebra cache still flaky?").assistant("It was a clock skew.")
         self.backfill()

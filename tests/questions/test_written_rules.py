@@ -1,9 +1,12 @@
 """`pin --write` keeps a rule in the repository's instruction file."""
 
 import os
+import random
 import unittest
 
 from core import rules_block
+from core.types import Fact
+from engine.connect.written_rules import editing
 from support.listening import Listening
 
 RULE = "Never edit generated files."
@@ -149,3 +152,34 @@ class Following(WithARule):
         self.file.write_text((tree / "AGENTS.md").read_text().replace("- Always", f"{theirs}- Always"))
         self.mem("forget", "--match", "squash", "--yes")
         self.assertEqual((self.written(), (tree / "AGENTS.md").exists()), (["Use tabs."], False))
+
+
+class Editing(unittest.TestCase):
+    def test_any_rule_is_found_again_in_any_text_which_is_as_it_was_once_the_rule_has_left(self):
+        pieces = [
+            "# Title",
+            "- item",
+            "",
+            "```",
+            "~~~",
+            "---",
+            "<!-- a",
+            "-->",
+            "text",
+            "  ",
+            "`",
+            "@a/b",
+            "1. x",
+            "\\",
+        ]
+        for seed in range(400):
+            draw = random.Random(seed)
+            before = text = draw.choice(["\n", "\r\n"]).join(draw.choices(pieces, k=draw.randrange(9)))
+            facts = [Fact(f"id{n}", " ".join(draw.choices(pieces, k=4)) + " x", "rule", ()) for n in range(2)]
+            for fact in facts:
+                text = editing.with_rule(text, fact)
+            found = [(item.id, item.is_edited) for item in rules_block.items_in(text)]
+            self.assertEqual(found, [("id0", False), ("id1", False)], seed)
+            for _ in facts:
+                text = editing.without(text, rules_block.items_in(text)[0])
+            self.assertEqual(text, before, seed)

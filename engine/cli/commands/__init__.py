@@ -29,14 +29,14 @@ GROUPS: dict[str, dict[str, str]] = {
     "Looking closer": {
         "context": "a short brief of what bears on a task",
         "sessions": "the stored sessions",
-        "projects": "list projects, and join or split them",
+        "projects": "list projects, and join, split or link them",
         "inject": "what a new session in a folder receives",
         "export": "every fact, as JSON lines",
         "log": "the runs that changed the notes",
     },
     "Correcting": {
         "move": "file a fact in another note",
-        "pin": "always inject a fact",
+        "pin": "always inject a fact, or write it to AGENTS.md",
         "guard": "refuse the commands or edits that break a rule",
         "resolve": "settle a disputed pair",
         "review": "accept or reject staged runs and disputes",

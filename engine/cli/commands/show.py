@@ -54,11 +54,8 @@ def _rules(home: Home, folder: str, as_json: bool) -> int:
     if Projects(home).excludes(folder):
         complain("This folder is excluded, so no rule reaches an agent here.")
         return 0
-    files, recalling = (
-        [*claude_code.instruction_files(folder), top_of(folder) / "AGENTS.md"],
-        home.config["recall.enabled"],
-    )
-    project, records = with_holdings(home, folder, files, lambda found: (found.project, rule_records(found, recalling)))
+    files = [*claude_code.instruction_files(folder), top_of(folder) / "AGENTS.md"]
+    project, records = with_holdings(home, folder, files, lambda found: (found.project, rule_records(found, folder)))
     written, guards = written_in(top_of(folder)), [guard for guard in listed(home) if guard["active"]]
     for record in records:
         record["written"] = written.get(record["id"])

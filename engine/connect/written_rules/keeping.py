@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from core.errors import MemError
@@ -56,12 +57,13 @@ def follow_notes(home: Home) -> list[str]:
     """Returns what the user should hear: each file that changed, or could not be changed."""
     if not (files.has_any(home) and home.knowledge.is_dir()):
         return []
-    knowledge, said = Knowledge(home.knowledge), []
+    knowledge, said = cache(lambda: Knowledge(home.knowledge)), []
     with files.records(home) as records:
         for file, record in ((Path(path), record) for path, record in records.items() if Path(path).parent.is_dir()):
             try:
                 with _explained(file):
-                    said += _follow(knowledge, file, record, _scope_at(home, file.parent))
+                    if record.out or items_in(tool_files.read(file)):
+                        said += _follow(knowledge(), file, record, _scope_at(home, file.parent))
             except MemError as error:
                 said.append(str(error))
     return said

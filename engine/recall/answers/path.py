@@ -142,8 +142,10 @@ def _relation(named: str, path: str) -> str:
 
 
 def _names_a_namesake(named: set[str], path: str) -> bool:
-    """Whether a fact names another file that is called the same."""
-    return any(anchors.key_of(name) == anchors.key_of(path.lower()) for name in named)
+    """Whether a fact names another file that is called the same, or that but for a short ending."""
+    own = anchors.key_of(path.lower())
+    namesake = rf"{re.escape(own)}|{re.escape(own.partition('.')[0])}\.\w{{1,3}}"
+    return any(re.fullmatch(namesake, anchors.key_of(name)) for name in named)
 
 
 def _mentions(text: str, path: str) -> bool:
@@ -160,7 +162,8 @@ def _is_within(file: str, folder: str) -> bool:
 def _session_line(record: Json) -> str:
     labels = [short_session(record["session"]), *filter(None, [record["branch"]])]
     labels += [count(len(record["files"]), "file")] * (len(record["files"]) > 1)
-    return f"- {(record['at'] or 'undated')[:10]} {shorten(record['title'], 80) or 'Untitled'} ({', '.join(labels)})"
+    about = " → ".join(shorten(text, 90) for text in (record["title"], record["outcome"]) if text) or "Untitled"
+    return f"- {(record['at'] or 'undated')[:10]} {about} ({', '.join(labels)})"
 
 
 def _cut(lines: list[str], most: int) -> list[str]:

@@ -11,6 +11,7 @@ from engine.recall.answers.facts import fact_line, section, short_record
 from engine.recall.cards.building import why_not_offered
 from engine.recall.inject.build import compose
 from engine.recall.inject.holdings import SAID_ALREADY, Holdings
+from engine.recall.inject.last_session import last_session
 
 START, FILE, SUBJECT, SEARCH, HELD_BACK = "start", "file", "subject", "search", "held_back"
 _HEADINGS = {
@@ -23,10 +24,11 @@ _HEADINGS = {
 _STANDINGS = ("standing", "once", "reported")
 
 
-def rule_records(holdings: Holdings, recalling: bool) -> list[Json]:
+def rule_records(holdings: Holdings, folder: str | None) -> list[Json]:
     """Every live rule and preference of the project and of all projects, by `reach`, and there the weightiest first."""
     knowledge = Knowledge(holdings.home.knowledge, holdings.sources)
-    injection = compose(holdings, "markdown", recalling)
+    recalling = holdings.home.config["recall.enabled"]
+    injection = compose(holdings, "markdown", recalling, last_session(holdings, folder).lines)
     shown = set(injection.facts if injection else ())
 
     def reach(note: Note, fact: Fact) -> Json:

@@ -28,6 +28,9 @@ def is_an_id(knowledge: Knowledge, evidence: Evidence, given: str) -> bool:
     name = given.strip().strip("[]^:").lower()
     if evidence.locate(given) or len(name) < SHORTEST_START or given.strip().startswith("[^"):
         return True
+    word = re.compile(rf"(?i)\b{re.escape(name)}\b")
+    if name.isalpha() and not knowledge.fact(name) and any(word.search(fact.text) for _, fact in knowledge.facts()):
+        return False  # In a large memory, some id starts with `bun`.
     ids = [*(fact.id for _, fact in knowledge.facts()), *knowledge.tombstones.by_id]
     is_near = re.fullmatch(r"(?=.*\d)[a-z\d]{7,9}", name) and any(name[:4] == i[:4] or name[-4:] == i[-4:] for i in ids)
     return bool(is_near) or any(known.startswith(name) for known in ids)

@@ -1,17 +1,14 @@
 """What reaches an agent and why: for `inject --explain`, and for whoever shows the user their memory."""
 
-import os
-
 from core.files import Json
 from core.notes.knowledge import Knowledge
 from core.projects import scope_of
-from core.repository import find_repository
 from core.standing import last_said, times_said
 from core.text import count
 from core.types import Fact
 from engine.recall.cards import excerpts
 from engine.recall.cards.building import why_not_offered
-from engine.recall.cards.card import Card
+from engine.recall.cards.card import LINKED, Card
 from engine.recall.cards.choosing import Choice
 from engine.recall.hooks import moment
 from engine.recall.inject.build import compose
@@ -33,6 +30,9 @@ def explain(holdings: Holdings, injection: Injection, recalling: bool) -> list[J
                 reasons.append(
                     _reason(fact, section.name, section.heading, card.id in shown, holdings.weight(card), why)
                 )
+        for card in holdings.linked_decisions() if section.name == LINKED else ():
+            why = [later] * (card.id not in shown) + [card.labels]
+            reasons.append(_reason(card, section.name, section.heading, card.id in shown, card.score, why))
     ranked = {reason["id"] for reason in reasons}
     for note, fact in knowledge.facts():
         if fact.id not in ranked:
@@ -71,17 +71,6 @@ def rules_at_start(holdings: Holdings) -> list[tuple[Card, bool]]:
     injection = compose(holdings, "markdown", holdings.home.config["recall.enabled"])
     shown = set(injection.facts if injection else ())
     return [(card, card.id in shown) for card in holdings.ranked(everything=True) if card.is_instruction]
-
-
-def anchored_to(holdings: Holdings, path: str) -> list[tuple[Card, str]]:
-    """The facts that name a file, its kind or a folder above it, each with that name. The narrowest come first."""
-    repository = find_repository(path)
-    inside = (os.path.relpath(os.path.realpath(path), repository[0]) if repository else path).replace("\\", "/")
-    found: dict[str, tuple[Card, str]] = {}
-    for name, places in holdings.deck.about_path(inside).items():
-        for card in filter(None, (holdings.deck.card(*place) for place in places)):
-            found.setdefault(card.id, (card, name))
-    return [pair for fact_id, pair in found.items() if fact_id not in holdings.held]
 
 
 def _weights(fact: Fact) -> list[str]:
