@@ -39,10 +39,14 @@ def with_pending_atoms(bench, facts):
     machine, prose = bench.machine(), Prose(f"{bench.seed}/atoms")
     machine.mem("capture")
     transcript = Transcript(machine.history, bench.seed, tools=False)
-    for _ in range(NEW_ATOMS):
-        transcript.say(prose.statement())
-    machine.mem("capture")
-    require(machine.mem("refresh", "--backend", "rules").records[0]["atoms"] == NEW_ATOMS, "an atom was missed")
+    atoms = 0
+    for _ in range(5):  # The rules pass over some wordings.
+        if atoms < NEW_ATOMS:
+            for _ in range(NEW_ATOMS - atoms):
+                transcript.say(prose.statement())
+            machine.mem("capture")
+            atoms += machine.mem("refresh", "--backend", "rules").records[0]["atoms"]
+    require(atoms == NEW_ATOMS, "an atom was missed")
     write_notes(machine.home, bench.seed, project(0), facts)
     operations = [{"atom": f"A{number + 1}", "op": "add", "topic": "setup"} for number in range(NEW_ATOMS)]
     machine.script("merge", {"operations": operations})

@@ -43,7 +43,7 @@ def _output(named_home: str | None, agent: str, event: str) -> str:
     if kind not in (START, END):
         from engine.cli.hook_mid_session import answer
 
-        return answer(root, origin, client, event, call)
+        return answer(root, origin, client, event, call, payload)
     if locate.has_new_settings(locate.CODE):
         from engine.store.clone.settling import take_new_settings
 

@@ -7,7 +7,7 @@ _USERS_CHOICE = "Only the user turns one of memory-agent's guards on or off."
 _CAN_ASK = ("claude-code", "copilot-cli")  # Codex and Cursor would run the tool, and headless Gemini would hang.
 
 
-def answer(root: str, origin: str, client: str, event: str, call: Call) -> str:
+def answer(root: str, origin: str, client: str, event: str, call: Call, payload: dict[str, object]) -> str:
     if call.event == BEFORE_TOOL:
         return _guarded(root, origin, client, call)
     from engine.recall.hooks.moment import told
@@ -15,7 +15,7 @@ def answer(root: str, origin: str, client: str, event: str, call: Call) -> str:
     if call.event == DELEGATE and call.agent == "gemini-cli":
         call.event = SUBAGENT
         text = told(root, origin, call)
-        return hook_output.new_task(f"{call.text}\n\n{text}") if text else ""
+        return hook_output.new_task(payload.get("tool_input"), f"{call.text}\n\n{text}") if text else ""
     return hook_output.context(call.agent, event, told(root, origin, call))
 
 

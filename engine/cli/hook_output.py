@@ -27,9 +27,12 @@ def decision(agent: str, verdict: str, reason: str) -> str:
     return _enveloped(agent, "pre-tool-use", {"permissionDecision": verdict, "permissionDecisionReason": reason})
 
 
-def new_task(task: str) -> str:
-    """For Gemini, which lets a hook change a tool's arguments, and has no event for a subagent's start."""
-    return _enveloped("gemini-cli", "pre-tool-use", {"tool_input": {"prompt": task}})
+def new_task(arguments: object, task: str) -> str:
+    """For Gemini, which lets a hook replace a tool's arguments, and has no event for a subagent's start."""
+    import json
+
+    given = arguments if isinstance(arguments, dict) else {}
+    return json.dumps({"hookSpecificOutput": {"hookEventName": "BeforeTool", "tool_input": {**given, "prompt": task}}})
 
 
 def _enveloped(agent: str, event: str, fields: Output) -> str:
