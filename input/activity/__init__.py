@@ -37,6 +37,7 @@ class Activity:
     commands: list[Command] = field(default_factory=list)
     orders: list[tuple[str, str]] = field(default_factory=list)  # When and what: requests that hold no speech.
     ending: str = ""  # Empty if someone's words come last.
+    handed_back: bool = False  # The client says that the agent's turn is over. Not all do.
     last_call: str = ""
     at: str = ""
 
@@ -47,6 +48,7 @@ def activity_in(records: Iterable[Json]) -> Activity:
         if not (record.get("isSidechain") or record.get("agentId") or dig(record, "data", "parentToolCallId")):
             for part in parts_of(record):
                 reader.take(part)
+            reader.end_of(record)
     return reader.found
 
 
@@ -69,6 +71,16 @@ class _Reader:
         elif not (call or self._is_notice):
             self._words(part)
         self.found.todos.take_state(part, self._at)
+
+    def end_of(self, record: Json) -> None:
+        """Claude Code and Codex say whether a message is only a remark along the way."""
+        payload = record.get("payload")
+        why = dig(record, "message", "stop_reason") or dig(payload, "phase") or dig(payload, "item", "phase")
+        if why in ("tool_use", "commentary"):
+            self.found.ending = WORKING
+        elif why in ("end_turn", "final_answer") or dig(payload, "type") == "task_complete":
+            self.found.handed_back = True
+            self.found.ending = "" if self.found.ending == WORKING else self.found.ending
 
     def _call(self, call: Call) -> None:
         found = self.found
@@ -104,8 +116,7 @@ class _Reader:
         elif text.startswith("[Request interrupted by user"):
             found.ending = INTERRUPTED
         elif _is_speech(part, text):
-            # Codex says which of its messages are only remarks along the way.
-            found.ending, found.last_call = WORKING if part.get("phase") == "commentary" else "", ""
+            found.ending, found.last_call, found.handed_back = "", "", False
 
 
 def _is_speech(part: Json, text: str) -> bool:

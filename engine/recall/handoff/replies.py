@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from core.text import one_line, shorten
 from core.types import Turn
+from engine.recall.handoff.requests import requests_in
 
 _BLOCKS = re.compile(
     r"(?ms)^\s*```.*?(?:^\s*```|\Z)|^`?★.*?─{10,}`?\n.*?─{10,}`?|^::[\w-]+\{.*?\}$|<(oai-[\w-]+)>.*?</\1>"
@@ -27,7 +29,7 @@ _LEFT = re.compile(
 )
 _NOTHING_LEFT = re.compile(r"(?i)\b(?:no|nothing|none|zero|0)\b[^.;,]{0,50}\b(?:remain|left|outstanding|uncommitted)")
 _FAILED = re.compile(
-    r"(?i)\b(?:(?:i|we) (?:first |also |initially )?(?:tried|attempted)|did(?: not|n't) (?:work|help|fix)"
+    r"(?i)\b(?:(?:i|we) (?:first |also |initially )?(?:tried|attempted)|(?<!i )did(?: not|n't) (?:work|help|fix)"
     r"|(?:approach|attempt|that) (?:failed|won't work|doesn't work)|dead end|no luck"
     r"|(?:i|we) (?:could(?: not|n't)|was unable to|reverted|backed out))\b|^(?:tried|could(?: not|n't))\b"
     r"|うまくいきません|失敗しました"
@@ -36,11 +38,19 @@ _ASKS = re.compile(r"(?i)[?？]\W*$|^(?:let me know|tell me|say the word|please 
 _PLEASANTRY = re.compile(r"(?i)anything else|how can i help|if you (?:need|have) any")
 _INTENT = re.compile(
     r"(?i)\b(?:let me(?! know)|let['’]s|i['’]ll (?!leave|keep|remember|stop|use)|i will now|i need to|next,? i"
-    r"|i['’]m (?:now |also )?\w+ing)\b|^now\b.*:$|^(?:now )?(?:running|checking|spawning|starting|waiting|creating)\b"
+    r"|i['’]m (?:now |also )?\w+ing)\b|^(?:now|next)\b(?! (?:you|it|when|if|every|all|both)\b|:)"
+    r"|^(?:re-?)?(?:runn|check|spawn|start|creat|add|fix|updat|writ|push|commit|dispatch|verify|implement|mak|look)"
+    r"t?ing\b(?!.*\b(?:is|are|was|were|will|would)\b)"
     r"|(?:ましょう|てみます|(?:確認|修正|実行|追加|作成|実装|更新)します)[。：:]?$"
 )
+_WAITS = re.compile(r"(?i)\bwait(?:ing)? (?:on|for) (?!you)")
+_OFFER = re.compile(r"(?i)\b(?:if|once|when|whenever) you|\b(?:every|in the|any) future|from now on|and i['’]ll")
+_REPORTS = re.compile(
+    r"(?i)\b(?:done|complete|finished|ready|pass(?:es|ed|ing)?|green|clean|you|your|now|yes|no)\b|https?://"
+    r"|(?:^|[.!:] |\b(?:i|i've|is|are|been|and) )\w{2,}ed\b|[^\x00-\u2e7f]"
+)
 _FILLER = re.compile(
-    r"(?i)\W*(?:all )?(?:done|good|great|perfect|excellent|ok(?:ay)?|sure|got it|noted|summary|yes|no)\W*"
+    r"(?i)\W*(?:all |looks )?(?:done|good|great|perfect|excellent|ok(?:ay)?|sure|got it|noted|summary|yes|no)\W*"
 )
 
 
@@ -52,6 +62,8 @@ class Reply:
     failed: list[str] = field(default_factory=list)
     asks: list[str] = field(default_factory=list)
     goes_on: bool = False  # It ends by saying what it is about to do.
+    waits: bool = False  # For other agents, or for a job.
+    is_report: bool = False  # It reads as the end of a piece of work.
 
 
 def reply_of(text: str) -> Reply:
@@ -66,17 +78,33 @@ def reply_of(text: str) -> Reply:
             reply.said.append(plain)
             reply.left.append(plain)
         elif not is_heading:
-            sentences = [*filter(None, (each.strip() for each in _SENTENCE.split(plain)))]
+            sentences = _sentences(plain)
             for sentence in sentences:
                 _sort(reply, sentence)
             plain = sentences[-1]
         if not item:
             leads_in = is_heading or plain.endswith((":", "："))
             lists_what_is_left = leads_in and bool(_LEFT_HEADING.search(plain)) and not _NOTHING_LEFT.search(plain)
-    ending = reply.said[-2:]
     reply.asks = [each for each in reply.asks if each in reply.said[-6:]]
-    reply.goes_on = len(text) < 700 and not reply.asks and any(map(_INTENT.search, ending))
+    if not reply.said and (heading := one_line(text).strip("#* ")) and "\n" not in text:
+        return Reply(said=[heading], goes_on=True)  # The title of the step that it is beginning.
+    last = " ".join(reply.said[-1:])
+    reply.waits = not reply.asks and bool(_WAITS.search(last))
+    announces = any(map(_INTENT.search, reply.said[-2 if len(text) < 400 else -1 :])) and not _OFFER.search(last)
+    reply.goes_on = reply.waits or text.rstrip().endswith((":", "：")) or (announces and not reply.asks)
+    reply.is_report = len(text) > 400 or bool(reply.asks or reply.left or _REPORTS.search(text))
     return reply
+
+
+def option_in(text: str, name: str) -> str | None:
+    """The line of a reply that a user means by "5" or "option B"."""
+    found = re.findall(rf"(?im)^[#*|\s-]*(?:option |#)?{re.escape(name)}\**(?:[.):]| +[|—–-])[*\s]+(.+)", text)
+    return f"{name}. {one_line(found[-1].replace('**', '').strip('| '))}" if found else None
+
+
+def joined(sentences: list[str]) -> str:
+    """A list's items have no full stops."""
+    return " ".join(each + ";" * (each[-1].isalnum() or each[-1] in "`)") for each in sentences).rstrip(";")
 
 
 def outcome_of(turns: list[Turn]) -> str | None:
@@ -85,20 +113,32 @@ def outcome_of(turns: list[Turn]) -> str | None:
     if not replies:
         return None
     last = replies[-1]
-    if last.goes_on or turns[-1].role != "assistant":
-        how = "Stopped at" if turns[-1].role == "assistant" else "The last request has no reply. Before it"
-        return shorten(f"{how}: {' '.join(last.said[-2:] if last.goes_on else last.done or last.said)}", 160)
-    done = shorten(" ".join((last.done or last.said)[:3]), 110 if last.left else 160)
+    trailing = [*takewhile(lambda turn: turn.role != "assistant", reversed(turns))]
+    is_unanswered = any(request.stands_alone for request in requests_in(trailing[::-1], []))
+    if last.goes_on or is_unanswered:
+        how = "The last request has no reply. Before it" if is_unanswered else "Stopped at"
+        return shorten(f"{how}: {joined(last.said[-2:] if last.goes_on else last.done or last.said)}", 160)
+    done = shorten(joined((last.done or last.said)[:3]), 110 if last.left else 160)
     return f"{done} Left: {shorten(last.left[0], 80)}" if last.left and last.done else done
 
 
+def _sentences(line: str) -> list[str]:
+    found: list[str] = []
+    for piece in filter(None, map(str.strip, _SENTENCE.split(line))):
+        if found and found[-1].count("`") % 2:
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found
+
+
 def _sort(reply: Reply, sentence: str) -> None:
+    reply.said.append(sentence)
     if _FILLER.fullmatch(sentence):
         return
-    reply.said.append(sentence)
     if _ASKS.search(sentence):
         reply.asks += [] if _PLEASANTRY.search(sentence) else [sentence]
-    elif sentence.endswith((":", "：")) and len(sentence) < 50:
+    elif sentence.endswith((":", "：")) and (len(sentence) < 50 or sentence.startswith("Here")):
         return
     elif _FAILED.search(sentence):
         reply.failed.append(sentence)

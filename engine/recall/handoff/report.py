@@ -2,14 +2,16 @@
 
 import re
 
+from core import clock
 from core.files import Json
 from core.text import shorten
 from core.tombstones import erased
 from core.types import Turn
-from engine.recall.handoff.replies import Reply, reply_of
+from engine.recall.handoff.replies import Reply, joined, option_in, reply_of
 from engine.recall.handoff.requests import Request, requests_in, task_in
+from engine.recall.handoff.wording import both_ends
 from engine.recall.handoff.work import Work
-from input.activity import WORKING, Command
+from input.activity import WORKING, Activity, Command
 from input.activity.todos import DONE, STARTED
 
 UNANSWERED, WAITING, UNFINISHED, FINISHED = "unanswered", "waiting", "unfinished", "finished"
@@ -23,6 +25,8 @@ _LOOKING = re.compile(r"(?:cd \S+ *(?:&&|;|\n) *)?(?:rg|grep|ls|cat|sed|find|hea
 _COMMIT = re.compile(
     r"""git commit[^\n]*? -\w*m ["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?([^\n"]+?)(?:["\n]|'(?:\s|$))"""
 )
+_POINTS_BACK = re.compile(r"(?i)^\d|\b(?:that|those|this|these|it|them|both|option|one)\b|#\d\b")
+_PICKS = re.compile(r"(?<![\w.-])(\d{1,2}|(?<=ption )[A-Ea-e])\b(?!\.\d)")
 _STEP = re.compile(r"(?m)^(?:#{2,4} (?:(?:Step|Phase|Task) )?\d+[.:)]|\d+\.|[-*] \[ \]) +(.+)")
 
 
@@ -30,13 +34,13 @@ def report_of(work: Work) -> Json | None:
     """None for a session in which nothing was asked."""
     activity, info = work.activity, work.info
     orders = list(zip((at for at, _ in activity.orders), work.safe([text for _, text in activity.orders]), strict=True))
-    if not (requests := requests_in(work.turns, orders)):
+    if not (requests := _with_steering(work, requests_in(work.turns, orders))):
         return None
     number = task_in(requests)
     task, latest = requests[number], requests[-1]
     since_task, since_latest = (_replies(work, request) for request in (task, latest))
     final = since_latest[-1] if since_latest else Reply()
-    is_cut = bool(activity.ending) or final.goes_on or not since_latest
+    is_cut = not since_latest or _is_cut(activity, final, latest)
     closed = _closing(work, task, latest) if is_cut else final
     todos = _todos(work, requests)
     remaining = [f"{text} (in progress)" if state == STARTED else text for text, state in todos if state != DONE]
@@ -52,12 +56,14 @@ def report_of(work: Work) -> Json | None:
         "branch": info.branch,
         "state": state or (UNFINISHED if remaining else WAITING if final.asks else FINISHED),
         "earlier": _earlier(requests[:number]),
-        "task": shorten(task.text, 900),
+        "task": both_ends(task.text, 900),
         "task_answers": _answered(work, task),
-        "latest": shorten(latest.text, 400) if latest is not task else None,
+        "between": [shorten(request.text, 200) for request in requests[number + 1 : -1][-3:]],
+        "latest": both_ends(latest.text, 400) if latest is not task else None,
         "latest_answers": _answered(work, latest) if latest is not task else None,
         "done": _short(done[-MOST:] + (closed.done or _findings(since_task[:-1]))[:5]),
         "stopped_at": _stopped_at(since_latest) if is_cut else None,
+        "ended_with": None if is_cut else _ended_with(final),
         "last_action": _last_action(work),
         "question": shorten(" ".join(final.asks[-3:]), 500) or None,
         "remaining": _short(remaining[:MOST]),
@@ -76,6 +82,24 @@ def is_all_facts(work: Work) -> bool:
         return erased(turn.text, spans)
 
     return not any(re.search(r"[^\W_]", beside_facts(turn)) for turn in work.turns if turn.role == "user")
+
+
+def _with_steering(work: Work, requests: list[Request]) -> list[Request]:
+    """Of the last two, one that broke in on the agent's work adds to the task before it."""
+    for number in range(max(len(requests) - 2, 1), len(requests)):
+        request, before = requests[number], requests[number - 1]
+        is_soon = bool(before.at and request.at) and clock.days_between(before.at, request.at) < 1 / 24
+        is_typed = work.turns[request.place].role != "assistant" and not request.text.startswith("/")
+        if is_soon and is_typed and len(request.text) < 200 and _before(work, request).goes_on:
+            requests[number] = request._replace(steers=True)
+    return requests
+
+
+def _is_cut(activity: Activity, final: Reply, latest: Request) -> bool:
+    """Where the client does not say whether the agent had finished, its last words have to."""
+    if activity.ending or activity.handed_back:
+        return bool(activity.ending) or final.waits
+    return final.goes_on or (activity.at > latest.at and not final.is_report)
 
 
 def _replies(work: Work, request: Request) -> list[Reply]:
@@ -107,9 +131,14 @@ def _answered(work: Work, request: Request) -> str | None:
     """A short prompt means little without what the agent had just said."""
     if len(request.text) > 160 or request.text.startswith(("/", "Implement the plan")):
         return None
-    reply = _before(work, request)
-    ending = reply.asks[-2:] if len("".join(reply.asks)) > 50 else reply.said[-3:] if reply.asks else []
-    return _end_of(ending or (reply.said[-2:] if len(request.text) < 60 else []), 320)
+    reply, before = _before(work, request), work.turns[max(request.place - 1, 0)]
+    picked = (option_in(before.text, name) for name in _PICKS.findall(request.text) if before.role == "assistant")
+    if options := [shorten(option, 200) for option in picked if option and work.repeatable(option)]:
+        return joined(options[:3])
+    if len("".join(reply.asks)) > 50:
+        return _end_of(reply.asks[-2:], 320)
+    points_back = len(request.text) < 100 and _POINTS_BACK.search(request.text)
+    return _end_of(reply.said[-3:], 320) if reply.asks or points_back or not request.stands_alone else None
 
 
 def _earlier(requests: list[Request]) -> list[str]:
@@ -126,15 +155,24 @@ def _stopped_at(replies: list[Reply]) -> str | None:
     return _end_of(said, 450)
 
 
+def _ended_with(reply: Reply) -> str | None:
+    """A long answer keeps its conclusion for the end."""
+    shown = (*reply.done[:5], *reply.left, *reply.asks, *reply.failed)
+    return _end_of([each for each in reply.said[-3:] if each not in shown], 400) if len(reply.said) > 5 else None
+
+
 def _end_of(sentences: list[str], limit: int) -> str | None:
     while len(sentences) > 1 and len(" ".join(sentences)) > limit:
         sentences = sentences[1:]
-    return shorten(" ".join(sentences), limit) or None
+    return shorten(joined(sentences), limit) or None
 
 
 def _findings(replies: list[Reply]) -> list[str]:
     """What it reported along the way."""
-    return [reply.done[0] for reply in replies if reply.done and len(reply.done[0]) > 30][-3:]
+    openings = (
+        next((each for each in reply.said[:2] if each in reply.done and len(each) > 30), "") for reply in replies
+    )
+    return [each for each in openings if each and not each.endswith(":")][-3:]
 
 
 def _is_current(at: str, requests: list[Request]) -> bool:

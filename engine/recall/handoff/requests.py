@@ -1,11 +1,12 @@
 """Which of the user's prompts is the task. The last one is often "yes", "go on" or "commit it"."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from core.language.stop_words import STOP_WORDS
 from core.text import one_line
-from core.tombstones import ERASED
+from core.tombstones import ERASED, erased
 from core.types import Turn
 
 SUBSTANCE = 2  # Words that say what the work is about.
@@ -24,6 +25,10 @@ _UNSPACED_STEERING = re.compile(
     r"お願い(?:します|いたします)?|(?:して)?ください|続けて|続き|進めて|コミット|プッシュ|マージ|ありがとう(?:ございます)?|はい|作成|继续|好的|谢谢|提交"
 )
 _GREETING = re.compile(r"(?i)\W*(?:hi|hello|hey|test|ping|thanks?|thank you|ok(?:ay)?|exit|quit)(?: there)?\W*")
+_LEANS_BACK = re.compile(
+    r"(?i)(?:(?:ok|okay|sure|oh|hm+)\W+)*(?:(?:let'?s |please )?(?:do|try|go with) (?:that|it|this|both|them|option)\b"
+    r"|(?:i meant|yes|yeah|yep|no|nope|sorry)\b)"
+)
 _PICKING_UP = re.compile(r"(?i)\b(?:hand-?off|(?:pick|take) (?:it |this )?(?:up where|over)|where .{0,30}left off)\b")
 
 
@@ -31,13 +36,19 @@ class Request(NamedTuple):
     text: str
     at: str
     place: int  # Among the turns.
+    steers: bool = False  # It came while the agent was at work on an earlier one.
 
     @property
     def stands_alone(self) -> bool:
         """Whether it says what the work is, without the conversation before it."""
         if self.text.startswith("/"):
             return not re.match(r"/(?:commit|push|pr)\b", self.text)
-        if len(self.text) < 100 and _PICKING_UP.search(self.text):
+        is_short = len(self.text) < 140
+        if (
+            self.steers
+            or self.text[:2] == '{"'
+            or (is_short and (_PICKING_UP.search(self.text) or _LEANS_BACK.match(self.text)))
+        ):
             return False
         text = _UNSPACED_STEERING.sub(" ", self.text[:600].lower())
         words = {word for word in _WORD.findall(_UNSPACED.sub(" ", text)) if word not in _EMPTY}
@@ -48,7 +59,7 @@ def requests_in(turns: list[Turn], orders: list[tuple[str, str]]) -> list[Reques
     """In order. What was pasted counts only where nothing was typed beside it."""
     found: list[Request] = []
     for place, turn in enumerate(turns):
-        text = one_line(re.sub(f"{ERASED}+", " ", turn.text[:LONGEST])) if turn.role != "assistant" else ""
+        text = one_line(re.sub(f"{ERASED}+", " ", _both_ends(turn.text))) if turn.role != "assistant" else ""
         follows = bool(found) and turns[place - 1].role != "assistant" and found[-1].at == (turn.at or "")
         if not text or _GREETING.fullmatch(text):
             continue
@@ -63,6 +74,29 @@ def requests_in(turns: list[Turn], orders: list[tuple[str, str]]) -> list[Reques
         if text and not re.search(r"memory-(?:setup|refresh)|handoff", text):
             found.append(Request(text, at, sum((turn.at or "") <= at for turn in turns) - 1))
     return sorted(found, key=lambda request: (request.place, request.at))
+
+
+def opening_of(turns: list[Turn]) -> str:
+    """What a session was begun for, from its first turns. One that carries out a plan has only that plan's title."""
+    if turns and turns[0].role == "assistant" and turns[0].text.startswith("# "):
+        return turns[0].text.partition("\n")[0].strip("# ")
+    requests = requests_in([*map(as_typed, turns)], [])
+    said = (turn.text for turn in turns if turn.role == "user" and "</" not in turn.text)
+    return next((each.text for each in [*(r for r in requests if r.stands_alone), *requests]), next(said, ""))
+
+
+def as_typed(turn: Turn) -> Turn:
+    """Release 0.1.0 stored prompts with a host app's text around them."""
+    if turn.role != "user" or not (turn.disowned or "</" in turn.text):
+        return turn
+    from input.speech.attribution import foreign_spans  # Slow to load, and seldom needed.
+
+    spans = [(span.start, span.end) for span in foreign_spans(turn.text) if not span.role]
+    return replace(turn, text=erased(turn.text, [*spans, *turn.disowned]))
+
+
+def _both_ends(text: str) -> str:
+    return text if len(text) <= LONGEST else f"{text[: LONGEST // 2]} … {text[-LONGEST // 2 :]}"
 
 
 def task_in(requests: list[Request]) -> int:

@@ -20,23 +20,33 @@ STATES = {
 
 
 def whole(record: Json) -> Iterator[str]:
-    yield f"# Hand-off from {short_session(record['session'])}"
-    yield from (_heading(record), CAVEAT, "", "## Task")
-    yield _asked(record, "task", 900)
-    if record["latest"]:
-        yield f"Then: {_asked(record, 'latest', 400)}"
-    sections = {
-        "Asked earlier in the session": [f'"{text}"' for text in record["earlier"]],
-        "Done or found": record["done"],
+    yield from (f"# Hand-off from {short_session(record['session'])}", _heading(record), CAVEAT)
+    for heading, items in sections(record).items():
+        yield from ["", f"## {heading}", *(f"- {item}" for item in items)]
+
+
+def sections(record: Json) -> dict[str, list[str]]:
+    """Those that have anything to say."""
+    then = [f'"{text}"' for text in record["between"]] + ([_asked(record, "latest", 400)] if record["latest"] else [])
+    found = {
+        "Task": [_asked(record, "task", 900), *(f"Then: {text}" for text in then)],
         "Next": [*_next(record, 500)],
         "Remains": record["remaining"],
         "Its plan, of which some may be done": record["plan"],
+        "Done or reported": [*record["done"], *(f'It ended with: "{text}"' for text in [record["ended_with"]] if text)],
         "Tried and failed": record["failed"],
         "Files edited": [_listed(record["files"], 20, 1200, ", ")] * bool(record["files"]),
+        "Asked earlier in the session": [f'"{text}"' for text in record["earlier"]],
         "Other sessions": [one_line_of(other) for other in record["others"]],
     }
-    for heading, items in sections.items():
-        yield from ["", f"## {heading}", *(f"- {item}" for item in items)] if items else ()
+    return {heading: items for heading, items in found.items() if items}
+
+
+def both_ends(text: str, limit: int) -> str:
+    """People put what they want before or after what they paste."""
+    if len(text) <= limit:
+        return text
+    return f"{shorten(text, limit * 2 // 3)} {text[-(limit // 3) + 1 :].split(' ', 1)[-1]}"
 
 
 def short(record: Json) -> Iterator[str]:
@@ -50,10 +60,15 @@ def short(record: Json) -> Iterator[str]:
         yield f"Then: {_asked(record, 'latest', 120, 160)}"
     if following := " ".join(_next(record, 260)):
         yield f"Next: {following}"
-    lists = (("Remains", "remaining", 420), ("Its plan", "plan", 240), ("Failed", "failed", 240), ("Done", "done", 240))
+    lists = (
+        ("Remains", "remaining", 420),
+        ("Its plan", "plan", 240),
+        ("Failed", "failed", 240),
+        ("Reported", "done", 240),
+    )
     yield from (f"{label}: {_listed(record[key], 8, room)}" for label, key, room in lists if record[key])
     if record["earlier"]:
-        yield f'The session began with: "{shorten(record["earlier"][0], 140)}"'
+        yield f'Asked before that: "{shorten(record["earlier"][-1], 140)}"'
     if record["files"]:
         yield f"Files: {_listed(record['files'], 5, 180, ', ')}"
 
@@ -81,7 +96,7 @@ def _heading(record: Json) -> str:
 def _asked(record: Json, key: str, longest: int, context: int = 400) -> str:
     answers = record[f"{key}_answers"] or ""
     ending = answers if len(answers) <= context else "…" + answers[-context:].partition(" ")[2]
-    return f'"{shorten(record[key], longest)}"' + (f' (after the agent said: "{ending}")' if answers else "")
+    return f'"{both_ends(record[key], longest)}"' + (f' (after the agent said: "{ending}")' if answers else "")
 
 
 def _next(record: Json, longest: int) -> Iterator[str]:
@@ -91,7 +106,9 @@ def _next(record: Json, longest: int) -> Iterator[str]:
     elif record["question"]:
         yield f'The agent asked: "{shorten(record["question"], longest)}"'
     elif record["state"] == "unanswered":
-        yield "The user's last request is still to be carried out."
+        yield f'Take up the user\'s last message: "{both_ends(record["latest"] or record["task"], longest // 3)}"'
+    elif record["state"] == "finished":
+        yield "Nothing is under way: the agent has replied to the last request, and the next move is the user's."
     if record["last_action"]:
         yield f"Its last action: `{shorten(record['last_action'], longest // 3)}`"
 

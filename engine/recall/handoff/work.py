@@ -10,6 +10,7 @@ from core.notes.knowledge import Knowledge
 from core.text import clean
 from core.tombstones import ERASED, Tombstones, erased
 from core.types import Anchor, Fact, Session, Turn
+from engine.recall.handoff.requests import as_typed
 from input.activity import Activity
 from input.distill import live_turns, without_injection
 from input.forgotten import without_forgotten
@@ -109,8 +110,7 @@ def _withhold(work: Work, facts: list[Fact]) -> None:
         anchors = (anchor for anchor in by_turn.get(here.turn, ()) if anchor.overlaps(here))
         spans = [(max(anchor.start - here.start, 0), anchor.end - here.start) for anchor in anchors]
         work.withheld.update(word for span in spans if turn.role == "user" for word in terms(turn.text[slice(*span)]))
-        if spans or turn.disowned:
-            work.turns[number] = replace(turn, text=erased(turn.text, [*spans, *turn.disowned]))
+        work.turns[number] = as_typed(replace(turn, text=erased(turn.text, spans)) if spans else turn)
     if work.withheld:
         still_said = [turn.text[:2000] for turn in work.turns if turn.role == "user"]
         work.withheld -= set(terms(" ".join([*still_said, *(fact.text for fact in facts if fact.live)])))

@@ -24,6 +24,7 @@ from core.text import one_line, shorten
 from core.types import Fact, Receipt, Turn
 from engine.recall.export import fact_record
 from engine.recall.handoff.replies import outcome_of
+from engine.recall.handoff.requests import opening_of
 from engine.recall.search.corpus import Filters
 from engine.recall.search.names import fact_named
 
@@ -116,7 +117,7 @@ def session_records(home: Home, evidence: Evidence, filters: Filters) -> Iterato
 
 
 def session_record(evidence: Evidence, info: SessionInfo, project: str | None) -> Json:
-    opening = next((turn.text for turn in evidence.turns(info.key, 0, 4) if turn.role == "user"), "")
+    opening = opening_of([*evidence.turns(info.key, 0, 30)])
     outcome = outcome_of([*evidence.turns(info.key, max(info.turns - 8, 0))])
     minutes = None
     with contextlib.suppress(ValueError):
