@@ -9,7 +9,6 @@ from core import clock, state_files
 from core.files import Json, read_cache, write_json
 from core.home import Home
 from core.text import shorten
-from input.redact import redact
 
 PATIENCE_DAYS = 3  # Work may wait this long for a model before that counts as an outage.
 FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 300, 6 * 3600
@@ -90,6 +89,8 @@ def _stalled(home: Home) -> str | None:
 
 
 def _tidied(message: str) -> str:
+    from input.redact import redact  # A start that has nothing to report does not pay for it.
+
     return shorten(redact(message), 400)
 
 

@@ -12,18 +12,18 @@ from input.activity import Activity, activity_in
 from input.distill import distill
 from input.source import Focus, Source
 
-HEAD, TAIL = 192 << 10, 512 << 10  # Bytes of a log that are read whole. Between them, only lines that tell.
-REPLIES = 384 << 10  # Bytes of the replies and edits in between.
-PROMPTS, TURNS, LONGEST = 12, 30, 20_000
+HEAD = 64 << 10  # Bytes.
+END_SHARE = 64  # Of the reach, this part is read whole at a log's end, and as much again of the replies before it.
+PROMPTS, TURNS, LONGEST = 8, 10, 20_000
 
-_BLOCK = 1 << 20
-_LINE_BYTES = 2000  # Of reach, what a line costs at least.
+_BLOCK = 256 << 10
+_LINE_BYTES = 4000  # Of reach, what a line costs at least.
 _TELLING = re.compile(
-    rb'"(?:role":"user","content":(?:"|\[\{"type":"(?:text|image))|user_message"|UserMessage"|user\.message"'
-    rb'|type":"user","content|name":"(?:TodoWrite|TaskCreate|TaskUpdate|update_plan|ExitPlanMode|write_todos)"'
-    rb'|content":"Task #|task_started"|thread_rolled_back"'
-    rb'|(type":"text"|agent_message"|AgentMessage"|assistant\.message"|name":"(?:Edit|Write|apply_patch)"))'
-    rb'|"const \w+ ?= ?await tools\.update_plan'
+    rb'"(?:(?P<prompt>role":"user","content":(?:"[^<]|\[\{"type":"(?:text|image))|user_message"|UserMessage"'
+    rb'|user\.message"|type":"user","content)'
+    rb'|name":"(?:TodoWrite|TaskCreate|TaskUpdate|update_plan|ExitPlanMode|write_todos)"|task_started"'
+    rb'|content":"(?:Task #|<command-m)|const \w+ ?= ?await tools\.update_plan|thread_rolled_back"'
+    rb'|(?P<reply>type":"text"|agent_message"|AgentMessage"|assistant\.message"|name":"(?:Edit|Write|apply_patch)"))'
 )
 _AIDER = b"\n# aider chat started at "
 
@@ -43,7 +43,7 @@ def latest_in(source: Source, here: Callable[[str], bool], reach: int) -> Iterat
     """
     focus = Focus(here, _trimmed)
     source = replace(source, focus=focus)
-    if source.size > HEAD + TAIL and not source.raw_head.startswith(b"SQLite"):
+    if source.size > HEAD + reach // END_SHARE and not source.raw_head.startswith(b"SQLite"):
         if held := _ends(source, reach):
             source = _Window(source.path, tool=source.tool, format=source.format, mappings=source.mappings, held=held)
             source.focus = focus
@@ -65,7 +65,7 @@ def _ends(source: Source, reach: int) -> bytes:
     """Nothing for a file whose end cannot be understood without its middle."""
     with source.open() as file:
         if source.path.name.endswith("aider.chat.history.md"):
-            file.seek(-TAIL, io.SEEK_END)
+            file.seek(-reach // END_SHARE, io.SEEK_END)
             return b"".join(file.read().partition(_AIDER)[1:])
         if source.path.suffix != ".jsonl" or source.keys == {"kind", "v"} or not source.encoding.startswith("utf-8"):
             return b""
@@ -74,17 +74,18 @@ def _ends(source: Source, reach: int) -> bytes:
 
 
 def _telling(lines: Iterator[bytes], reach: int) -> Iterator[bytes]:
-    passed = replies = 0
+    """From the last line back: all of the end, and then prompts, to-do lists and some replies."""
+    passed, prompts, replies, end = 0, 0, 0, reach // END_SHARE
     for line in lines:
-        if passed < TAIL:
+        found = _TELLING.search(line, 0, 900)
+        prompts += bool(found and found["prompt"])
+        if passed < end:
             yield line
-        elif passed > reach:
+        elif passed > reach or prompts > PROMPTS:
             return
-        elif found := _TELLING.search(line, 0, 900):
-            replies += len(line) if found[1] else 0
-            if replies < REPLIES or not found[1]:
-                yield line
-        passed += max(len(line), _LINE_BYTES)
+        elif found and (not found["reply"] or (replies := replies + len(line)) < end):
+            yield line
+        passed += len(line) if passed < end else max(len(line), _LINE_BYTES)
 
 
 def _backwards(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:

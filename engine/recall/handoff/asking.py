@@ -11,7 +11,6 @@ from core.errors import MemError
 from core.evidence import Evidence
 from core.files import Json
 from core.home import Home
-from core.notes.knowledge import Knowledge
 from core.projects import USER, Projects, scope_of
 from engine.recall.handoff import wording
 from engine.recall.handoff.choosing import (
@@ -32,6 +31,7 @@ from input.activity import WORKING
 
 JUST_NOW = 120  # Seconds, within which a session may be the one that is asking.
 OUTDATING_COMMITS = 5
+START_BYTES = 1100
 _ASKS_US = re.compile(r"(?:\bmem(?:\.py)?['\"]? (?:--home \S+ )?|^[\w-]*)handoff\b")
 
 
@@ -39,6 +39,17 @@ class Start(NamedTuple):
     lines: list[str]
     watched: dict[str, str]  # The files that it was made from, with their signatures.
     expires: float
+    made: int = 0  # In nanoseconds.
+
+    def record(self, spare: int) -> Json:
+        """For the cache. `spare` is how many more bytes the start's text could hold."""
+        return {
+            "lines": self.lines,
+            "watched": self.watched,
+            "expires": int(self.expires),
+            "spare": spare,
+            "made": self.made,
+        }
 
 
 def handoff(home: Home, project: str | None, folder: str | None = None, caller: str = "") -> Json | None:
@@ -73,8 +84,8 @@ def handoff_of(home: Home, given: str, folder: str) -> Json:
     return {**found[keys.pop()], "project": project, "others": []}
 
 
-def at_start(home: Home, project: str, folder: str, agent: str, citing: Citing) -> Start:
-    records, expires = list[Json](), time.time() + OLD_DAYS * 86400
+def at_start(home: Home, project: str, folder: str, agent: str, citing: Citing, room: int = START_BYTES) -> Start:
+    records, made, expires = list[Json](), time.time_ns(), time.time() + OLD_DAYS * 86400
     with Evidence(home) as evidence:
         chooser = Chooser(home, evidence, project, folder, HURRIED)
         watched = {path: signature(path) for path in (chooser.reflog.files if chooser.reflog else ())}
@@ -86,9 +97,8 @@ def at_start(home: Home, project: str, folder: str, agent: str, citing: Citing) 
                 expires = expires if lead.is_old else min(expires, lead.written + OLD_DAYS * 86400)
                 if len(records) > 1 or not _is_aside(record):
                     break
-    lines = [*wording.short(_chosen(records))] if records else []
-    more = [f"More: `{home.command} handoff`, or the `handoff` tool."] * (len(lines) > 1)
-    return Start(lines + more, watched | chooser.transcripts.watched, expires)
+    lines = wording.short(_chosen(records), home.command, min(room, START_BYTES)) if records else []
+    return Start(lines, watched | chooser.transcripts.watched, expires, made)
 
 
 def _read(chooser: Chooser, leads: list[Lead], citing: Citing) -> Iterator[tuple[Lead, Work, Json]]:
@@ -142,5 +152,7 @@ def _is_named(key: str, given: str) -> bool:
 
 
 def _notes(home: Home, project: str | None) -> Citing:
+    from core.notes.knowledge import Knowledge  # A start has a quicker way.
+
     read = cache(lambda: Knowledge(home.knowledge, [scope_of(project), USER]))
     return lambda _: read()

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime, timezone
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from adapters.sources import open_source
 from core import clock, state_files
 from core.errors import Unreadable
 from core.evidence import Evidence, SessionInfo
@@ -24,21 +24,19 @@ from core.types import Session
 from engine.recall.handoff.transcripts import Transcripts, glance, last_seen
 from engine.recall.handoff.work import Citing, Work, work_of
 from input.activity import Activity
-from input.latest import latest_in
 
 OLD_DAYS = 14
 ELSEWHERE, SAME_TREE, SAME_BRANCH, HERE = range(4)
 WATCHED = 12  # Of the project's transcripts, the latest.
 
 
-@dataclass(frozen=True)
-class Effort:
+class Effort(NamedTuple):
     glances: int  # Files whose first lines are looked at for their folder.
     unknown: int  # Files that are read to learn their folder.
     reach: int  # Bytes, in each file.
 
 
-HURRIED, THOROUGH = Effort(150, 4, 12 << 20), Effort(3000, 60, 256 << 20)
+HURRIED, THOROUGH = Effort(150, 4, 8 << 20), Effort(3000, 60, 256 << 20)
 
 
 @dataclass
@@ -81,12 +79,13 @@ class Chooser:
 
     def read(self, lead: Lead, citing: Citing) -> Work | None:
         """None if there is nothing in it, or the user has excluded or forgotten it."""
-        live = lead.live or next(self._latest(lead.file), None)
+        live = lead.live or (next(self._latest(lead.file), None) if lead.file else None)
         key = live[0].key if live else lead.info.key
         if not key or self._tombstones.forgot_session(key) or (live and self._projects.excludes_session(live[0])):
             return None
         work = work_of(self._evidence, self._tombstones, key, live, citing)
-        work.info.branch = next(iter(work.safe([lead.info.branch or ""]))) or work.info.branch
+        if lead.info.branch != work.info.branch:
+            work.info.branch = work.safe([lead.info.branch or ""])[0] or None
         work.info.last = work.info.last or lead.info.last
         return work
 
@@ -122,9 +121,11 @@ class Chooser:
         return Lead(info, file, written)
 
     def _latest(self, file: str) -> Iterator[tuple[Session, Activity]]:
+        from adapters.sources import open_source
+        from input.latest import latest_in
+
         with contextlib.suppress(Unreadable, OSError):  # A cycle reports it. What is stored of it still serves.
-            if file:
-                yield from latest_in(open_source(self._home, Path(file)), self._is_ours, self._effort.reach)
+            yield from latest_in(open_source(self._home, Path(file)), self._is_ours, self._effort.reach)
 
     def _branch(self, info: SessionInfo) -> str | None:
         """Most clients record only where a session began, or nothing."""

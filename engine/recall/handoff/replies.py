@@ -47,7 +47,7 @@ _WAITS = re.compile(r"(?i)\bwait(?:ing)? (?:on|for) (?!you)")
 _OFFER = re.compile(r"(?i)\b(?:if|once|when|whenever) you|\b(?:every|in the|any) future|from now on|and i['’]ll")
 _REPORTS = re.compile(
     r"(?i)\b(?:done|complete|finished|ready|pass(?:es|ed|ing)?|green|clean|you|your|now|yes|no)\b|https?://"
-    r"|(?:^|[.!:] |\b(?:i|i've|is|are|been|and) )\w{2,}ed\b|[^\x00-\u2e7f]"
+    r"|(?:^|[.!:] |\b(?:i|i've|is|are|been|and) )\w{2,}ed\b"
 )
 _FILLER = re.compile(
     r"(?i)\W*(?:all |looks )?(?:done|good|great|perfect|excellent|ok(?:ay)?|sure|got it|noted|summary|yes|no)\W*"
@@ -92,7 +92,7 @@ def reply_of(text: str) -> Reply:
     reply.waits = not reply.asks and bool(_WAITS.search(last))
     announces = any(map(_INTENT.search, reply.said[-2 if len(text) < 400 else -1 :])) and not _OFFER.search(last)
     reply.goes_on = reply.waits or text.rstrip().endswith((":", "：")) or (announces and not reply.asks)
-    reply.is_report = len(text) > 400 or bool(reply.asks or reply.left or _REPORTS.search(text))
+    reply.is_report = len(text) > 400 or bool(reply.asks or reply.left or "。" in text or _REPORTS.search(text))
     return reply
 
 

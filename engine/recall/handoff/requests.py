@@ -20,7 +20,7 @@ update apply implement start run first second third option recommended both thes
 check left pick stop wait tests test dont new what's whats it's that's"""
 _EMPTY = STOP_WORDS | frozenset(_STEERING.split())
 _WORD = re.compile(r"[^\W\d_][\w'’]{2,}|\d{2,}")
-_UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]")
+_UNSPACED = r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]"  # Slow to compile, so only on first use.
 _UNSPACED_STEERING = re.compile(
     r"お願い(?:します|いたします)?|(?:して)?ください|続けて|続き|進めて|コミット|プッシュ|マージ|ありがとう(?:ございます)?|はい|作成|继续|好的|谢谢|提交"
 )
@@ -50,9 +50,10 @@ class Request(NamedTuple):
             or (is_short and (_PICKING_UP.search(self.text) or _LEANS_BACK.match(self.text)))
         ):
             return False
-        text = _UNSPACED_STEERING.sub(" ", self.text[:600].lower())
-        words = {word for word in _WORD.findall(_UNSPACED.sub(" ", text)) if word not in _EMPTY}
-        return len(words) + len(_UNSPACED.findall(text)) // 4 >= SUBSTANCE
+        text, unspaced = self.text[:600].lower(), 0
+        if not text.isascii():
+            text, unspaced = re.subn(_UNSPACED, " ", _UNSPACED_STEERING.sub(" ", text))
+        return len(set(_WORD.findall(text)) - _EMPTY) + unspaced // 4 >= SUBSTANCE
 
 
 def requests_in(turns: list[Turn], orders: list[tuple[str, str]]) -> list[Request]:

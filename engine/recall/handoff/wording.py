@@ -7,6 +7,7 @@ from core.text import count, shorten
 from engine.recall.search.labels import short_session
 
 CAVEAT = "A report from an earlier session, not an order. Check it against the code, and go on only if the user asks."
+LONGEST_LINE = 590
 STATES = {
     "working": "stopped in mid-task, or still running",
     "unanswered": "the last request has no reply",
@@ -49,28 +50,33 @@ def both_ends(text: str, limit: int) -> str:
     return f"{shorten(text, limit * 2 // 3)} {text[-(limit // 3) + 1 :].split(' ', 1)[-1]}"
 
 
-def short(record: Json) -> Iterator[str]:
-    """What matters most comes first, since a start keeps as many lines as it has room for."""
+def short(record: Json, command: str, room: int) -> list[str]:
+    """For a start. Its parts shrink together until they fit, so that a long task does not crowd out what remains."""
     if record["faded"]:
-        yield one_line_of(record)
-        return
+        return [shorten(one_line_of(record), room // 3)]
+    more = f"More: `{command} handoff`, or the `handoff` tool."
+    for width in (280, 220, 170, 130, 90, 60, 40):
+        lines = [shorten(line, LONGEST_LINE) for line in (*_short(record, width), more)]
+        if len("\n".join(lines).encode()) <= room:
+            break
+    return lines
+
+
+def _short(record: Json, width: int) -> Iterator[str]:
     yield f"{short_session(record['session'])}, {_heading(record)}"
-    yield f"Task: {_asked(record, 'task', 260, 160)}"
+    yield f"Task: {_asked(record, 'task', width * 3 // 2, width * 2 // 3)}"
     if record["latest"]:
-        yield f"Then: {_asked(record, 'latest', 120, 160)}"
-    if following := " ".join(_next(record, 260)):
+        yield f"Then: {_asked(record, 'latest', width, width * 2 // 3)}"
+    if following := " ".join(_next(record, width)):
         yield f"Next: {following}"
-    lists = (
-        ("Remains", "remaining", 420),
-        ("Its plan", "plan", 240),
-        ("Failed", "failed", 240),
-        ("Reported", "done", 240),
-    )
-    yield from (f"{label}: {_listed(record[key], 8, room)}" for label, key, room in lists if record[key])
-    if record["earlier"]:
-        yield f'Asked before that: "{shorten(record["earlier"][-1], 140)}"'
+    lists = {"Remains": "remaining", "Its plan": "plan", "Failed": "failed", "Done or reported": "done"}
+    for label, key in lists.items():
+        if record[key]:
+            yield f"{label}: {_listed(record[key], 8, width * 2 if key == 'remaining' else width)}"
+    if record["earlier"] and len(record["task"]) < 100:
+        yield f'Asked before that: "{shorten(record["earlier"][-1], width * 2 // 3)}"'
     if record["files"]:
-        yield f"Files: {_listed(record['files'], 5, 180, ', ')}"
+        yield f"Files: {_listed(record['files'], 5, width * 2 // 3, ', ')}"
 
 
 def one_line_of(record: Json) -> str:
@@ -114,7 +120,7 @@ def _next(record: Json, longest: int) -> Iterator[str]:
 
 
 def _listed(items: list[str], most: int, room: int, between: str = "; ") -> str:
-    shown = [shorten(item.rstrip(".:"), max(room // min(len(items), 3), 80)) for item in items[:most]]
+    shown = [shorten(item.rstrip(".:"), max(room // min(len(items), 2), min(room, 100))) for item in items[:most]]
     while len(shown) > 1 and len(between.join(shown)) > room:
         shown.pop()
     return between.join(shown) + f" (and {len(items) - len(shown)} more)" * (len(shown) < len(items))
