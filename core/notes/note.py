@@ -156,14 +156,29 @@ class Note:
         """With `revision`, the text counts as a hand edit of that version."""
         if self.doubles:
             return replace(self, facts=self.facts | self.doubles, doubles={}).render(revision)
-        typed = {x.id: x.words for x in self.body if isinstance(x, Bullet) and x.text == self.facts[x.id].text}
-        words = {fact.id: typed.get(fact.id, fact.text) for fact in self._in_order()}
-        revision = revision or digest(*((name, words[name], self.facts[name].superseded_by) for name in sorted(words)))
+        words = self._words()
+        revision = revision or self._revision(words)
         head = [*self._frontmatter(), f"{frontmatter.REVISION}: {frontmatter.written(revision)}", *self.user_keys]
         lines = ["---", *head, "---", *map(self._line, self.body)]
         notes = [line for name in words for line in footnotes.render(self.facts[name], words[name])]
         text = "\n".join([*lines, *([""] if notes else []), *notes, ""])
         return "\ufeff" * self.bom + text.replace("\n", self.newline)
+
+    @property
+    def is_as_revised(self) -> bool:
+        """Whether its revision is that of the facts which it holds."""
+        return self.revision == self._revision(self._words())
+
+    def _words(self) -> dict[str, str]:
+        typed = {
+            x.id: x.words
+            for x in self.body
+            if isinstance(x, Bullet) and x.id in self.facts and x.text == self.facts[x.id].text
+        }
+        return {fact.id: typed.get(fact.id, fact.text) for fact in self._in_order()}
+
+    def _revision(self, words: dict[str, str]) -> str:
+        return digest(*((name, words[name], self.facts[name].superseded_by) for name in sorted(words)))
 
     def _in_order(self) -> list[Fact]:
         past = (fact for fact in self.facts.values() if not fact.live)

@@ -7,8 +7,9 @@ from core.errors import BadNote
 from core.notes import footnotes, frontmatter
 from core.notes.body import EDIT_SESSION as EDIT_SESSION
 from core.notes.body import Footnotes, read_body
-from core.notes.markdown import unescape
+from core.notes.markdown import fenced, unescape
 from core.notes.note import FORMAT, Note
+from core.notes.renumbered import RENUMBERED
 from core.text import one_line
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
@@ -38,6 +39,8 @@ def parse_note(path: str, text: str, now: str, belongs_to: str = "") -> Note:
         revision=frontmatter.scalar(keys.get(frontmatter.REVISION, [])),
     )
     body, found = _take_footnotes(body)
+    if RENUMBERED.search("\n".join(line for line, is_code in zip(body, fenced(body), strict=True) if not is_code)):
+        raise BadNote("a tool has renumbered its footnotes. Undo that, or delete them to keep the bullets as your own")
     read_body(note, body, found, now)
     for entry in frontmatter.mappings(keys.get("conflicts", [])):
         if entry.get("id") in found and entry.get("was"):

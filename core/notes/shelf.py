@@ -8,10 +8,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from core.files import decode
+from core.home import Home
 from core.notes import frontmatter
 from core.notes.listing import is_in_a_scope, note_entries, note_paths
 from core.notes.note import scope_of_path
 from core.notes.receipt_files import read_receipts
+from core.notes.renumbered import with_ids
 from core.notes.thinning import whole
 from core.notes.written import Places
 from core.projects import GENERAL, USER, scope_of
@@ -26,9 +28,13 @@ def read_note_text(path: Path) -> str:
     return ("\ufeff" if data.startswith(b"\xef\xbb\xbf") else "") + decode(data)
 
 
+def read_with_ids(root: Path, path: str) -> str:
+    return with_ids(Home(root.parent), path, read_note_text(root / path))
+
+
 def read_whole_note(root: Path, path: str) -> str:
     """With the receipts that the note does not show."""
-    return whole(read_note_text(root / path), lambda name: read_receipts(root, name))
+    return whole(read_with_ids(root, path), lambda name: read_receipts(root, name))
 
 
 class Shelf:

@@ -10,7 +10,7 @@ from core.notes.knowledge import Knowledge
 from core.notes.listing import is_in_a_scope, note_paths
 from core.notes.note import Note
 from core.notes.parse import parse_note
-from core.notes.shelf import read_note_text, read_whole_note
+from core.notes.shelf import read_whole_note, read_with_ids
 from core.types import Fact
 
 
@@ -26,7 +26,7 @@ def _notes_naming(home: Home, fact_id: str) -> list[Note]:
     texts = {}
     for path in note_paths(home.knowledge, None):
         with contextlib.suppress(OSError):
-            if fact_id in (text := read_note_text(home.knowledge / path)):
+            if fact_id in (text := read_with_ids(home.knowledge, path)):
                 texts[path] = text
     was_deleted = (home.knowledge / tombstones.FOLDER / f"{fact_id}.json").exists()
     holders = [path for path, text in texts.items() if f"[^{fact_id}]" in text]

@@ -19,7 +19,6 @@ PORT = "The staging database listens on port 5432."
 CACHE = "The cache server runs on port 6380."
 QUEUE = "The queue broker listens on port 5673."
 MARKS = {
-    marks.PACKAGE: "packages/api",
     marks.GUARD: "once:command:git push --force",
     marks.NEAR: "abcd2345",
     marks.PART_OF: "bcde2345",
@@ -76,6 +75,7 @@ class TwoReleases(Machines):
         path, rule = self.new.note(RULE), self.new.fact(RULE)["id"]
         extra = " ".join(f"{key}={value.replace(' ', '%20').replace('--', '-%2D')}" for key, value in MARKS.items())
         self.new.replace(path, "kind=rule ", f"kind=rule {extra} ")
+        self.new.replace(path, "kind=fact ", "kind=fact package=packages/api ")
         self.exchange(self.new, self.old)
         self.old.learn(RULE, QUEUE, on="2026-02-01")
         self.new.learn(RULE, "The mail relay listens on port 2525.", on="2026-02-02")
@@ -84,6 +84,7 @@ class TwoReleases(Machines):
         self.assertEqual(len(self.old.fact(RULE)["receipts"]), 9)
         text = path.read_text()
         self.assertEqual((text.count(f'"{RULE}"'), text.count("mem-revision"), "sources: [" in text), (3, 1, True))
+        self.assertIn(" package=packages/api ", text)
         self.assertLessEqual(MARKS.items(), dict(parse_note("user/x.md", text, "").facts[rule].extra).items())
 
     def test_what_either_forgets_is_gone_from_both(self):
@@ -111,13 +112,16 @@ class TwoReleases(Machines):
     def test_edits_that_only_the_new_release_understands_stand(self):
         path = self.new.note(PORT)
         self.new.replace(path, f"- {PORT}", f"- ~~{PORT}~~")
-        self.new.replace(path, "\n\n[^", "\n\n- Never do these:\n  - Deploy on a Friday.\n\n<!--\n- Use tabs.\n-->\n\n[^")
+        self.new.replace(
+            path, "\n\n[^", "\n\n- Never do these:\n  - Deploy on a Friday.\n\n<!--\n- Use tabs.\n-->\n\n[^"
+        )
         wanted = self.new.texts()
         self.assertIn("Never do these: Deploy on a Friday.", wanted)
         self.exchange(self.new, self.old)
         self.old.learn(QUEUE)
         self.exchange(self.old, self.new)
-        self.assertEqual(self.new.texts(), sorted([*wanted, QUEUE]))
+        self.assertEqual(set(self.new.texts()) - {"Never do these:"}, {*wanted, QUEUE})  # To 0.1.0 that is a fact.
+        self.assertNotRegex(self.new.mem("inject").stdout, r"(?m)tabs|5432|these:(?! Deploy)")
 
     def test_an_editor_that_was_open_meanwhile_deletes_nothing_that_the_old_release_added(self):
         path = self.new.note(PORT)

@@ -11,6 +11,7 @@ from pathlib import Path
 import support  # noqa: F401
 from core.notes.note import Note
 from core.notes.parse import parse_note
+from core.notes.thinning import thinned, whole
 from core.text import digest, one_line
 from core.types import Fact, Receipt
 
@@ -56,7 +57,7 @@ def random_note(seed, pieces):
     note.set_summary(text())
     note.keywords = [text(2), text(2)]
     for number in range(4):
-        fact = Fact(digest(seed, number), text(), "fact", tuple(map(receipt, range(chance.randint(1, 3)))))
+        fact = Fact(digest(seed, number), text(), "fact", tuple(map(receipt, range(chance.randint(1, 6)))))
         fact = replace(fact, disputes=("abcd2345",)) if number == 2 else fact
         fact = replace(fact, superseded_by=digest(seed, 0), superseded_on="2026-01-01") if number == 3 else fact
         note.put(fact, chance.choice(("", "Services")))
@@ -75,6 +76,17 @@ class RoundTrips(unittest.TestCase):
         for seed in range(300):
             note = random_note(seed, WORDS + MARKUP)
             self.assertEqual(self.assert_holds(note.render(), note).render(), note.render())
+
+    def test_a_thin_note_is_made_whole_byte_for_byte(self):
+        for seed in range(100):
+            text = replace(
+                random_note(seed, [*WORDS, *MARKUP, "more=1-abcd2345 "]), newline="\r\n"[seed % 2 :]
+            ).render()
+            thin, files = thinned(text)
+            self.assertLessEqual(
+                {len(fact.receipts) for fact in parse_note("x.md", thin, NOW).facts.values()}, {1, 2, 3}
+            )
+            self.assertEqual(whole(thin, files.get), text)
 
     def test_a_footnote_can_start_on_the_line_below_its_id(self):
         note = random_note(0, WORDS)
@@ -99,10 +111,10 @@ class RoundTrips(unittest.TestCase):
             with tempfile.TemporaryDirectory() as folder:
                 paths = [Path(folder, f"{number}.md") for number in range(len(notes))]
                 for path, note in zip(paths, notes, strict=True):
-                    path.write_text(note.render(), "utf-8")
+                    path.write_text(thinned(note.render())[0], "utf-8")
                 subprocess.run(
                     ["prettier", "-w", "--prose-wrap", wrap, "."], cwd=folder, check=True, capture_output=True
                 )
                 for path, note in zip(paths, notes, strict=True):
                     with self.subTest(wrap=wrap, note=path.name):
-                        self.assert_holds(path.read_text("utf-8"), note)
+                        self.assert_holds(whole(path.read_text("utf-8"), thinned(note.render())[1].get), note)

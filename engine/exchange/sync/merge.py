@@ -27,8 +27,7 @@ class MergedNotes(Knowledge):
         super().__init__(local.root, ())
         self.as_read = dict(local.as_read)
         self._local, self._sides = local, (base, ours, theirs)
-        # A note that holds an unrecorded hand edit is `touched`, and has to be written afresh.
-        self._texts = [{p: note.render() for p, note in s.notes.items() if p not in s.touched} for s in (ours, theirs)]
+        self._texts = [_up_to_date(side) for side in (ours, theirs)]
         self._stone_files = tombstones.merge_stones(base, ours, theirs)
         stones = read_stones(self._stone_files)
         for side, opposite in ((ours, theirs), (theirs, ours)):
@@ -142,6 +141,13 @@ class MergedNotes(Knowledge):
             meets = note.scope in scopes or USER in scopes or note.scope == USER
             if meets and fact.live and _is_news(fact.id, ours, theirs, self):
                 self.put(marks.marked(fact, marks.COMPARE, marks.NEW))
+
+
+def _up_to_date(side: NotesVersion) -> Files:
+    """Not a note with an unrecorded hand edit, nor one whose facts 0.1.0 has changed without a new revision."""
+    texts = {path: note.render() for path, note in side.notes.items() if path not in side.touched}
+    revised = (path for path, note in side.notes.items() if not note.facts or note.is_as_revised)
+    return {path: texts[path] for path in revised if path in texts}
 
 
 def _is_news(fact_id: str, side: NotesVersion, other: NotesVersion, merged: Knowledge) -> bool:

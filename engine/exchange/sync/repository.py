@@ -11,7 +11,7 @@ from core.home import Home
 from core.notes import receipt_files
 from core.notes.index import INDEX
 from engine.exchange.sync.git import Git, Person
-from engine.exchange.sync.store import MARKER, Files, is_note, read_files
+from engine.exchange.sync.store import MARKER, Files, is_note, needs_no_commit, read_files
 
 REMOTE = "origin"
 BRANCH = "main"
@@ -91,7 +91,9 @@ class Repository:
     def _commit(self, parents: list[str], files: Files) -> str:
         entries = self.git.entries(parents[0] if parents else None)
         old = read_files(self.git, entries)
-        changes: dict[str, bytes | None] = {p: text.encode() for p, text in files.items() if text != old.get(p)}
+        changes: dict[str, bytes | None] = {
+            p: text.encode() for p, text in files.items() if not needs_no_commit(p, text, old.get(p))
+        }
         changes.update({e.path: None for e in entries if e.path == INDEX or (e.path in old and e.path not in files)})
         if not (marker := self._folder.parent / MARKER).exists():
             write_atomic(marker, files[MARKER])

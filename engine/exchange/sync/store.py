@@ -16,6 +16,7 @@ from core.notes.note import FORMAT, Note, renamed
 from core.notes.parse import parse_note
 from core.text import shorten
 from core.tombstones import FOLDER, Tombstone, parse_tombstone
+from core.vocabulary import EDIT_SESSION
 from engine.exchange.sync.git import Entry, Git
 
 Files = dict[str, str]  # Path under knowledge/, and text.
@@ -63,6 +64,19 @@ def local_files(knowledge: Knowledge) -> Files:
 
 def is_as_read(knowledge: Knowledge) -> bool:
     return knowledge.as_read == Knowledge(knowledge.root, to_write=True).as_read
+
+
+def needs_no_commit(path: str, text: str, committed: str | None) -> bool:
+    """0.1.0 gives a struck or commented bullet a footnote. If we pushed its removal, it would push it back."""
+    if text == committed or not (committed and is_note(path) and EDIT_SESSION in committed):
+        return text == committed
+    try:
+        note = parse_note(path, committed, "")
+    except BadNote:
+        return False
+    typed = "\n".join(line for line in note.body if isinstance(line, str))
+    sessions = {r.session if f"[^{name}]" in typed else "" for name, (f, _) in note.orphans.items() for r in f.receipts}
+    return sessions == {EDIT_SESSION} and note.render() == text
 
 
 def read_files(git: Git, entries: Iterable[Entry]) -> Files:
