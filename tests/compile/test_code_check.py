@@ -4,6 +4,7 @@ import json
 import os
 from unittest import mock
 
+from support.model import atom
 from support.repositories import GIT, WithRepositories
 from support.sandbox import Sandbox
 
@@ -72,6 +73,17 @@ class HeldBack(WithCode):
         self.assertEqual(self.handed(*facts), facts)
         self.change("2020-04-01", {"package.json": FILES["package.json"].replace("app", "web")})
         self.assertEqual(self.handed(*facts), facts[1:])
+
+    def test_a_namesake_does_not_stand_in_for_the_file_that_was_meant_unless_that_has_moved(self):
+        facts = {"export.py": "The exporter is in export.py.", "dates.py": "Times are read in dates.py."}
+        self.model(extract=lambda _: {"atoms": [atom([n], text) for n, text in enumerate(facts.values(), 1)]})
+        said = self.transcript().on("2020-02-01")
+        for name, text in facts.items():
+            said.user(text.replace(name, f"src/{name}"))
+        self.change("2020-01-15", {"tests/export.py": ""})
+        self.backfill(backend="local")
+        self.change("2020-03-01", {"src/export.py": None, "src/dates.py": None, "lib/dates.py": ""})
+        self.assertEqual(self.handed(*facts.values()), [facts["dates.py"]])
 
     def test_a_branch_counts_only_once_it_is_merged(self):
         self.know(PATH)

@@ -10,7 +10,7 @@ from core.repository import Repository
 from core.standing import last_said
 from core.types import Fact
 from engine.compile.codecheck.main_line import MainLine, OutOfTime, Tip, Unreadable
-from engine.compile.codecheck.names import relied_on, spelling
+from engine.compile.codecheck.names import meant_by, relied_on, spelling
 from engine.compile.codecheck.presence import present
 from engine.compile.codecheck.removals import Removals
 
@@ -21,7 +21,7 @@ def gone_names(
     facts: list[Fact], repositories: list[Repository], memo: Json, deadline: float
 ) -> tuple[dict[str, list[str]], bool]:
     """The names by fact id, and whether all history was read. `memo` is kept between cycles."""
-    said = {fact.id: (_seconds(at), relied_on(fact.text)) for fact in facts if (at := last_said(fact))}
+    said = {fact.id: (_seconds(at), _names_of(fact)) for fact in facts if (at := last_said(fact))}
     wanted = {name: at for at, names in sorted(said.values(), reverse=True) for name in names}
     lines = _main_lines(repositories, deadline) if wanted else {}
     removed: dict[str, int] = {}
@@ -39,6 +39,11 @@ def gone_names(
         for fact_id, (at, names) in said.items()
     }
     return {fact_id: names for fact_id, names in found.items() if names}, whole
+
+
+def _names_of(fact: Fact) -> list[str]:
+    names = relied_on(fact.text)
+    return names + meant_by(names, "\n".join(receipt.quote for receipt in fact.receipts))
 
 
 def _main_lines(repositories: list[Repository], deadline: float) -> dict[str, tuple[Tip, MainLine]]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 PATH, SYMBOL, SCRIPT = "path", "symbol", "script"
 RECIPE = "recipe"  # A script together with the command that a fact says it runs.
+MEANT = "meant"  # The whole path of a file that a fact calls by its bare name, which other files may share.
 
 _WORD = re.compile(r"[\w.@~$*<>{}:/\\+\[\]-]+", re.ASCII)
 _FILE = re.compile(r"[\w.+-]*[\w-]\.[A-Za-z]\w{0,9}|\.[a-z][\w.-]+|[A-Z]\w*file")
@@ -49,6 +50,14 @@ def relied_on(text: str) -> list[str]:
     sentences = (sentence for sentence in _SENTENCES.split(text) if not _TELLS_OF_GOING.search(sentence))
     clauses = (clause for sentence in sentences for clause in _CLAUSES.split(sentence))
     return list(dict.fromkeys(name for clause in clauses for name in _in_clause(clause)))
+
+
+def meant_by(names: list[str], quotes: str) -> list[str]:
+    """Where the quotes give one whole path for a bare file name."""
+    quoted = {spelling(name) for _, name in _names(quotes) if kind_of(name) == PATH}
+    bare = (spelling(name) for name in names if kind_of(name) == PATH and "/" not in name)
+    wholes = ([path for path in quoted if path.endswith(f"/{name}")] for name in bare)
+    return [f"{MEANT}:{paths[0]}" for paths in wholes if len(paths) == 1]
 
 
 def kind_of(name: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from engine.compile.codecheck.definitions import SCRIPT_FILES, script_defined
 from engine.compile.codecheck.main_line import MainLine, OutOfTime, Unreadable
-from engine.compile.codecheck.names import PATH, RECIPE, SCRIPT, SYMBOL, kind_of, spelling
+from engine.compile.codecheck.names import MEANT, PATH, RECIPE, SCRIPT, SYMBOL, kind_of, spelling
 
 # A changelog or a plan names what has gone, too.
 _NOT_CODE = """md mdx rst txt adoc jsonl log patch diff snap png jpg jpeg gif webp ico svg pdf mp3 mp4 mov
@@ -14,7 +14,7 @@ _CODE = [".", *(f":!*.{extension}" for extension in _NOT_CODE.split()), ":!*CHAN
 
 def present(line: MainLine, tip: str, names: Collection[str]) -> set[str]:
     found: set[str] = set()
-    for kind, look in ((PATH, _paths), (SYMBOL, _symbols), (SCRIPT, _scripts), (RECIPE, _recipes)):
+    for kind, look in {PATH: _paths, MEANT: _paths, SYMBOL: _symbols, SCRIPT: _scripts, RECIPE: _recipes}.items():
         if spellings := [spelling(name) for name in names if kind_of(name) == kind]:
             try:
                 found.update(f"{kind}:{each}" for each in look(line, tip, spellings))

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from posixpath import basename
 
 from engine.compile.codecheck.definitions import (
     SCRIPT_FILES,
@@ -14,7 +15,7 @@ from engine.compile.codecheck.definitions import (
     symbol_defined,
 )
 from engine.compile.codecheck.main_line import MainLine, OutOfTime, Step, Unreadable
-from engine.compile.codecheck.names import PATH, SCRIPT, SYMBOL, recipe
+from engine.compile.codecheck.names import MEANT, PATH, SCRIPT, SYMBOL, recipe
 
 BATCH = 40
 JUMPS_KEPT = 30
@@ -68,7 +69,7 @@ class Removals:
         times = {step.commits.split()[0]: step.at for step in sorted(steps)}
         pairs = [step.commits for step in steps]
         try:
-            self._note(_deleted_paths(line.git(*_DIFF, "--name-status", "--diff-filter=D", lines=pairs)), times)
+            self._note(_deleted_paths(line.git(*_DIFF, "--name-status", "--diff-filter=AD", lines=pairs)), times)
             patch = line.git(*_DIFF, "-U0", "--", *SOURCE_FILES, *SCRIPT_FILES, *_NOT_OURS, lines=pairs)
             self._note(_deleted_definitions(patch), times)
         except OutOfTime:
@@ -91,12 +92,18 @@ def spellings(path: str) -> Iterator[str]:
 
 
 def _deleted_paths(listing: str) -> Iterator[tuple[str, str]]:
-    commit = ""
+    """A file that has only moved is still the one that its bare name means."""
+    commit, deleted, added = "", [], set()
     for line in listing.split("\n"):
         if line.startswith("D\t"):
-            yield from ((commit, f"{PATH}:{name}") for name in spellings(line[2:]))
+            deleted.append((commit, line[2:]))
+        elif line.startswith("A\t"):
+            added.add((commit, basename(line[2:])))
         else:
             commit = line
+    for commit, path in deleted:
+        kinds = (PATH,) if (commit, basename(path)) in added else (PATH, MEANT)
+        yield from ((commit, f"{kind}:{name}") for kind in kinds for name in spellings(path))
 
 
 def _deleted_definitions(patch: str) -> Iterator[tuple[str, str]]:
