@@ -74,7 +74,7 @@ class Searching(InChromium):
         self.write_note([ci, pr, thing, decided, retry, tokyo])
         page = self.open()
         retry = retry.replace("`", "")
-        expected = {"CI": ci, "pr": pr, "thing": thing, "testing": ci, "retry": retry, "package.json": retry}
+        expected = {"CI": ci, "pr": pr, "prs": pr, "thing": thing, "testing": ci, "retry": retry, "package.json": retry}
         for query, text in {**expected, "東京": tokyo, "how do we commit": thing, "bluepr": decided}.items():
             self.assertEqual(self.found(page, query), [text], query)
         self.assertEqual(page.locator(".fact mark").all_inner_texts(), ["blueprint"])

@@ -21,7 +21,7 @@ for (const note of [...memory.notes].sort((a, b) => isUnfiled(a) - isUnfiled(b))
 }
 const notedFacts = [...facts.values()];
 for (const fact of notedFacts) facts.get(fact.supersededBy)?.replaced.push(fact);
-for (const scope of scopes.values()) for (const hold of scope.held) facts.get(hold.id).holds.push({ ...hold, scope });
+for (const scope of scopes.values()) for (const hold of scope.held) facts.get(hold.id)?.holds.push({ ...hold, scope });
 for (const guard of memory.guards) if (guard.state === "on") facts.get(guard.id)?.guards.push(guard);
 
 // A staged fact is in no note yet.

@@ -11,7 +11,7 @@ function receiptOf(fact) {
   return el(
     "aside.receipt",
     { "aria-label": "Receipt" },
-    el("div.actions", el("span", "Copy a command"), actionsFor(fact)),
+    el("div.actions", el("span", fact.status === "disputed" ? "Copy" : "Copy a command"), actionsFor(fact)),
     el("div.paper", el("div.row.head", el("span", "Receipt"), el("span", fact.id)), el("h3", prose(fact.text)), standingOf(fact), quotesOf(fact), historyOf(fact)),
   );
 }

@@ -24,14 +24,17 @@ function withoutTense(word) {
   return rest.length > 3 ? rest.replace(/([^lsfz])\1$/, "$1") : rest;
 }
 
-// The whole word first, and then the parts of one such as `retryCount`. "PRs" is "PR".
+// The whole word first, and then what else it is found by.
 function termsOf(word) {
-  if (!knownTerms.has(word)) {
-    const single = word.replace(/^([A-Z]{2,})s$/, "$1");
-    const parts = /^\w+$/.test(single) ? single.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) : [];
-    knownTerms.set(word, [single, ...(parts.length > 1 && parts.length <= 6 && /[A-Z]/.test(single) ? parts : [])].map((each) => stem(fold(each))));
-  }
+  if (!knownTerms.has(word)) knownTerms.set(word, formsOf(word).map((form) => stem(fold(form))));
   return knownTerms.get(word);
+}
+
+// "PRs" is "PR", and `retryCount` has parts.
+function formsOf(word) {
+  if (/^[A-Z]{2,}s$/.test(word)) return [word.slice(0, -1), word];
+  const parts = /^\w*[A-Z]\w*$/.test(word) ? word.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) : [];
+  return parts.length > 1 && parts.length <= 6 ? [word, ...parts] : [word];
 }
 
 // Terms with a space on both sides of each, so that a phrase is found by looking for a substring.

@@ -36,6 +36,6 @@ function heldTab(scope) {
   if (!scope.held.length) return empty("Nothing is held back.", "A fact waits here when the code or an instruction file has moved on from it.");
   return [
     hint("These look outdated, so no agent is handed them. Correct or forget one, or pin it if it still holds."),
-    batched(scope.held, (hold) => factRow(facts.get(hold.id), { scope, below: prose(capital(hold.reason)) })),
+    batched(scope.held, (hold) => facts.has(hold.id) && factRow(facts.get(hold.id), { scope, below: prose(capital(hold.reason)) })),
   ];
 }

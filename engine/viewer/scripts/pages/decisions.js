@@ -2,7 +2,7 @@
 
 function disputesPage() {
   return [
-    ...title("Disputes", "Where two facts conflict and neither may overrule the other, you decide."),
+    ...title("Disputes", "Where two facts conflict and neither may overrule the other, you decide. A button copies its command."),
     disputes.length ? batched(disputes, disputeOf) : empty("Nothing is in dispute.", "When an agent contradicts your word, both facts wait here."),
   ];
 }

@@ -23,7 +23,7 @@ function healthPage() {
   const stage = (name, size, noun, waiting, unit) =>
     el("div.card", el("span", name), el("strong.figure", count(size, noun)), el(waiting ? "span.waiting" : "span", waiting ? `${count(waiting, unit)} waiting` : "nothing waiting"));
   return [
-    ...title("Health", `${last ? `Last updated ${moment(last)}.` : "No update has run yet."} Background updates are ${background.enabled ? "on" : "off"}.`),
+    ...title("Health", `${last ? `Last updated ${moment(last)}.` : "No update is on record."} Background updates are ${background.enabled ? "on" : "off"}.`),
     problems().length ? problems().map(notice) : el("p.notice.good", "Nothing needs your attention."),
     el(
       "div.cards",

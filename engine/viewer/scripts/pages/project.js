@@ -1,12 +1,15 @@
 // A project's page, with a tab for each view of it. The first screen is that of the project at hand.
 
 function overviewPage() {
-  if (notedFacts.length) return projectPage([...scopes.values()].find((scope) => scope.facts.length || scope.handoff)?.id || notedFacts[0].note.scope);
-  if (memory.staged.length) return stagedPage();
+  if (memory.staged.length && !notedFacts.length) return stagedPage();
   if (scopes.size) return projectPage(memory.scopes[0].id);
+  return [...title("Your memory"), nothingYet()];
+}
+
+function nothingYet() {
   const queued = Object.values(memory.health.queue).some(Boolean);
   const next = queued ? ["Your history is queued. To read it now: ", command(["cycle"])] : ["Compile your history with ", command(["backfill", "--adopt"])];
-  return [...title("Your memory"), queued && attention(), empty("Nothing is remembered yet.", next)];
+  return empty("Nothing is remembered yet.", next);
 }
 
 function projectPage(id, wanted = "rules") {
