@@ -81,7 +81,9 @@ def failed(result: Json) -> bool | None:
 
 
 def _id(part: Json) -> str:
-    return next(filter(None, (string(part, key) for key in ("tool_use_id", "call_id", "toolCallId", "id"))), "")
+    return next(
+        filter(None, (string(part, key) for key in ("tool_use_id", "call_id", "toolCallId", "callID", "id"))), ""
+    )
 
 
 def _scripted(call_id: str, script: str) -> Call:

@@ -58,12 +58,14 @@ def handoff(home: Home, project: str | None, folder: str | None = None, caller: 
         return None
     with Evidence(home) as evidence:
         chooser = Chooser(home, evidence, project, folder, THOROUGH)
-        found = _read(chooser, chooser.leads()[:12], _notes(home, project))
-        records = [*islice((record for lead, work, record in found if not _is_asking(lead, work, record, caller)), 4)]
+        found = [*islice(_read(chooser, chooser.leads()[:12], _notes(home, project)), 5)]
+    own = next((record for lead, work, record in found if _is_asking(lead, work, record, caller)), None)
+    records = [record for _, _, record in found if record is not own][:4]
     if not records:
         return None
     chosen = _chosen(records)
-    return {**chosen, "project": project, "others": [record for record in records if record is not chosen]}
+    shown = (chosen["session"], chosen["continues"])
+    return {**chosen, "project": project, "others": [record for record in records if record["session"] not in shown]}
 
 
 def handoff_of(home: Home, given: str, folder: str) -> Json:
@@ -95,7 +97,7 @@ def at_start(home: Home, project: str, folder: str, agent: str, citing: Citing, 
             elif not (is_all_facts(work) and record["state"] in (FINISHED, UNANSWERED) and not record["files"]):
                 records.append(record)
                 expires = expires if lead.is_old else min(expires, lead.written + OLD_DAYS * 86400)
-                if len(records) > 1 or not _is_aside(record):
+                if record["names_its_task"] and (len(records) > 1 or not _is_aside(record)):
                     break
     lines = wording.short(_chosen(records), home.command, min(room, START_BYTES)) if records else []
     return Start(lines, watched | chooser.transcripts.watched, expires, made)
@@ -120,9 +122,23 @@ def _read(chooser: Chooser, leads: list[Lead], citing: Citing) -> Iterator[tuple
 
 def _chosen(records: list[Json]) -> Json:
     """A question on the side does not hide the work that was left before it."""
-    first, second = records[0], records[1:2]
-    is_left = any(not record["faded"] and record["state"] != WAITING and not record["elsewhere"] for record in second)
-    return second[0] if is_left and _is_aside(first) else first
+    first = records[0]
+    left = next((record for record in records[1:] if record["names_its_task"]), None)
+    if not left or left["elsewhere"] or left["faded"]:
+        return first
+    if not first["names_its_task"] and not (_is_aside(first) and first["state"] == WAITING):
+        return _continued(first, left)
+    return left if _is_aside(first) and left["state"] != WAITING else first
+
+
+def _continued(record: Json, before: Json) -> Json:
+    """A session that began with "go on" has the task of the one that it was handed."""
+    taken = {key: before[key] for key in ("task", "task_answers", "earlier")}
+    own = {key: record[key] or record[key.replace("latest", "task")] for key in ("latest", "latest_answers")}
+    is_early = not (record["remaining"] or record["done"]) and record["state"] != FINISHED
+    kept = {key: before[key] for key in ("remaining", "done", "failed") if is_early}
+    files = [*dict.fromkeys(record["files"] + before["files"])]
+    return {**record, **taken, **own, **kept, "files": files, "continues": before["session"]}
 
 
 def _is_aside(record: Json) -> bool:

@@ -100,9 +100,9 @@ class Chooser:
                 if info.key in own and not own[info.key].file:
                     yield self._logged(info, file, written, refresh=written > since)
             elif written > since and (glances := glances - 1) >= 0:
-                cwd, branch, is_helper = glance(file)
+                cwd, branch, began, is_helper = glance(file)
                 if cwd and not is_helper and self._is_ours(cwd):
-                    yield self._logged(SessionInfo("", cwd=cwd, branch=branch), file, written)
+                    yield self._logged(SessionInfo("", cwd=cwd, branch=branch, first=began), file, written)
                 elif not (cwd or is_helper) and (unknown := unknown - 1) >= 0:
                     self.transcripts.watch(file)
                     yield from (_read_lead(file, written, live) for live in self._latest(file))

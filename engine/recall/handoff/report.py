@@ -34,7 +34,8 @@ def report_of(work: Work) -> Json | None:
     """None for a session in which nothing was asked."""
     activity, info = work.activity, work.info
     orders = list(zip((at for at, _ in activity.orders), work.safe([text for _, text in activity.orders]), strict=True))
-    if not (requests := _with_steering(work, requests_in(work.turns, orders))):
+    requests = _with_steering(work, requests_in(work.turns, orders))
+    if not (requests := _untyped(work, requests) + requests):
         return None
     number = task_in(requests)
     task, latest = requests[number], requests[-1]
@@ -57,11 +58,14 @@ def report_of(work: Work) -> Json | None:
         "state": state or (UNFINISHED if remaining else WAITING if final.asks else FINISHED),
         "earlier": _earlier(requests[:number]),
         "task": both_ends(task.text, 900),
+        "continues": None,  # The session whose task it took up.
+        "names_its_task": task.stands_alone,
         "task_answers": _answered(work, task),
         "between": [shorten(request.text, 200) for request in requests[number + 1 : -1][-3:]],
         "latest": both_ends(latest.text, 400) if latest is not task else None,
         "latest_answers": _answered(work, latest) if latest is not task else None,
         "done": _short(done[-MOST:] + (closed.done or _findings(since_task[:-1]))[:5]),
+        "outcome": shorten(joined(closed.done[:2] or done[-2:]), 240) or None,
         "stopped_at": _stopped_at(since_latest) if is_cut else None,
         "ended_with": None if is_cut else _ended_with(final),
         "last_action": _last_action(work),
@@ -84,6 +88,16 @@ def is_all_facts(work: Work) -> bool:
     return not any(re.search(r"[^\W_]", beside_facts(turn)) for turn in work.turns if turn.role == "user")
 
 
+def _untyped(work: Work, requests: list[Request]) -> list[Request]:
+    """A session that began with an attachment or a plan has only the agent's first words to say what it is about."""
+    if not work.turns or work.turns[0].role != "assistant" or any(request.stands_alone for request in requests):
+        return []
+    first = work.turns[0]
+    opening = shorten(first.text[:400].strip("# "), 200)
+    is_work = (work.info.files or work.activity.at) and work.repeatable(opening)
+    return [Request(f"[Nothing was typed. The agent began:] {opening}", first.at or "", -1)] if is_work else []
+
+
 def _with_steering(work: Work, requests: list[Request]) -> list[Request]:
     """Of the last two, one that broke in on the agent's work adds to the task before it."""
     for number in range(max(len(requests) - 2, 1), len(requests)):
@@ -99,7 +113,8 @@ def _is_cut(activity: Activity, final: Reply, latest: Request) -> bool:
     """Where the client does not say whether the agent had finished, its last words have to."""
     if activity.ending or activity.handed_back:
         return bool(activity.ending) or final.waits
-    return final.goes_on or (activity.at > latest.at and not final.is_report)
+    is_ticked_off = {state for _, state in activity.todos.items} == {DONE} and activity.todos.at == activity.at
+    return final.goes_on or (activity.at > latest.at and not (final.is_report or is_ticked_off))
 
 
 def _replies(work: Work, request: Request) -> list[Reply]:
@@ -129,7 +144,7 @@ def _closing(work: Work, task: Request, latest: Request) -> Reply:
 
 def _answered(work: Work, request: Request) -> str | None:
     """A short prompt means little without what the agent had just said."""
-    if len(request.text) > 160 or request.text.startswith(("/", "Implement the plan")):
+    if request.place < 1 or len(request.text) > 160 or request.text.startswith(("/", "Implement the plan")):
         return None
     reply, before = _before(work, request), work.turns[max(request.place - 1, 0)]
     picked = (option_in(before.text, name) for name in _PICKS.findall(request.text) if before.role == "assistant")

@@ -27,6 +27,7 @@ class Glance(NamedTuple):
 
     cwd: str = ""
     branch: str = ""
+    began: str | None = None
     is_helper: bool = False
 
 
@@ -71,8 +72,8 @@ def glance(path: str) -> Glance:
     head = _read(path, 0) if path.endswith(".jsonl") else b""
     if not _HAS_HEADER.search(head):
         return Glance()
-    cwd, branch = (_values(key, head)[:1] or [""] for key in (b"cwd", b"(?:gitB|b)ranch"))
-    return Glance(cwd[0], branch[0], bool(_IS_HELPER.search(head.partition(b"\n")[0])))
+    cwd, branch, at = (next(iter(_values(key, head)), "") for key in (b"cwd", b"(?:gitB|b)ranch", b"timestamp"))
+    return Glance(cwd, branch, clock.parse_time(at), bool(_IS_HELPER.search(head.partition(b"\n")[0])))
 
 
 def last_seen(path: str) -> tuple[str, str]:

@@ -86,7 +86,7 @@ def one_line_of(record: Json) -> str:
     state = (
         "finished" if record["state"] == "finished" else "left unfinished" if record["old"] else STATES[record["state"]]
     )
-    outcome = f" It reported: {shorten(record['done'][0], 140)}" if state == "finished" and record["done"] else ""
+    outcome = f" It reported: {shorten(record['outcome'], 140)}" if state == "finished" and record["outcome"] else ""
     return f'{said}, {state}: "{shorten(record["task"], 160)}"{"" if record["old"] else outcome}'
 
 
@@ -96,6 +96,7 @@ def _heading(record: Json) -> str:
     parts += [f"on branch {record['branch']}"] * bool(record["branch"])
     notes = [f"This folder is now on {record['branch_here']}."] if record["branch_here"] else []
     notes += [f"{count(record['commits_since'], 'commit')} here since."] if record["commits_since"] else []
+    notes += [f"It took over from {short_session(record['continues'])}."] if record["continues"] else []
     return " ".join([f"{', '.join(parts)}: {STATES[record['state']]}.", *notes])
 
 
