@@ -14,7 +14,7 @@ from input.source import Focus, Source
 
 HEAD = 64 << 10  # Bytes.
 END_SHARE = 64  # Of the reach, this part is read whole at a log's end, and as much again of the replies before it.
-PROMPTS, TURNS, LONGEST = 8, 10, 20_000
+TURNS, LONGEST = 10, 20_000
 
 _BLOCK = 256 << 10
 _LINE_BYTES = 4000  # Of reach, what a line costs at least.
@@ -36,15 +36,17 @@ class _Window(Source):
         return io.BytesIO(self.held)
 
 
-def latest_in(source: Source, here: Callable[[str], bool], reach: int) -> Iterator[tuple[Session, Activity]]:
+def latest_in(
+    source: Source, here: Callable[[str], bool], reach: int, prompts: int
+) -> Iterator[tuple[Session, Activity]]:
     """The last sessions in folders that are `here`, with their opening and their end. Raises Unreadable.
 
-    `reach` is how many bytes may be looked through. A larger file that has to be read whole is passed over.
+    It looks back through `reach` bytes or so many `prompts`. A large file that has to be read whole is passed over.
     """
-    focus = Focus(here, _trimmed)
+    focus = Focus(here, lambda session: _trimmed(session, prompts))
     source = replace(source, focus=focus)
     if source.size > HEAD + reach // END_SHARE and not source.raw_head.startswith(b"SQLite"):
-        if held := _ends(source, reach):
+        if held := _ends(source, reach, prompts):
             source = _Window(source.path, tool=source.tool, format=source.format, mappings=source.mappings, held=held)
             source.focus = focus
         elif source.size > reach // 4:
@@ -61,7 +63,7 @@ def _records(source: Source) -> Iterator[Json]:
     return (value for value in source.values() if isinstance(value, dict))
 
 
-def _ends(source: Source, reach: int) -> bytes:
+def _ends(source: Source, reach: int, prompts: int) -> bytes:
     """Nothing for a file whose end cannot be understood without its middle."""
     with source.open() as file:
         if source.path.name.endswith("aider.chat.history.md"):
@@ -70,10 +72,10 @@ def _ends(source: Source, reach: int) -> bytes:
         if source.path.suffix != ".jsonl" or source.keys == {"kind", "v"} or not source.encoding.startswith("utf-8"):
             return b""
         head = file.read(HEAD) + file.readline()
-        return head + b"".join(reversed(list(_telling(_backwards(file, len(head), source.size), reach))))
+        return head + b"".join(reversed(list(_telling(_backwards(file, len(head), source.size), reach, prompts))))
 
 
-def _telling(lines: Iterator[bytes], reach: int) -> Iterator[bytes]:
+def _telling(lines: Iterator[bytes], reach: int, most: int) -> Iterator[bytes]:
     """From the last line back: all of the end, and then prompts, to-do lists and some replies."""
     passed, prompts, replies, end = 0, 0, 0, reach // END_SHARE
     for line in lines:
@@ -81,7 +83,7 @@ def _telling(lines: Iterator[bytes], reach: int) -> Iterator[bytes]:
         prompts += bool(found and found["prompt"])
         if passed < end:
             yield line
-        elif passed > reach or prompts > PROMPTS:
+        elif passed > reach or prompts > most:
             return
         elif found and (not found["reply"] or (replies := replies + len(line)) < end):
             yield line
@@ -98,13 +100,13 @@ def _backwards(file: IO[bytes], start: int, end: int) -> Iterator[bytes]:
         yield from reversed(lines)
 
 
-def _trimmed(session: Session) -> Session:
+def _trimmed(session: Session, most: int) -> Session:
     """Its opening, its last prompts with the reply before each, and its end. Redacting the rest would take longest."""
     turns = session.turns
     if not all(turn.at for turn in turns):  # Their ids then depend on every turn before.
         return session
     prompts = [number for number, turn in enumerate(turns) if turn.role != "assistant"]
-    kept = {0, *prompts[:2], *(n - back for n in prompts[-PROMPTS:] for back in (0, 1))}
+    kept = {0, *prompts[:2], *(n - back for n in prompts[-most:] for back in (0, 1))}
     rewound = {name for pair in session.rewinds for name in pair}
     last = len(turns) - TURNS
     return replace(

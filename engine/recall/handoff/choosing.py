@@ -34,9 +34,10 @@ class Effort(NamedTuple):
     glances: int  # Files whose first lines are looked at for their folder.
     unknown: int  # Files that are read to learn their folder.
     reach: int  # Bytes, in each file.
+    prompts: int
 
 
-HURRIED, THOROUGH = Effort(150, 4, 8 << 20), Effort(3000, 60, 256 << 20)
+HURRIED, THOROUGH = Effort(150, 4, 8 << 20, 8), Effort(3000, 60, 256 << 20, 40)
 
 
 @dataclass
@@ -124,8 +125,9 @@ class Chooser:
         from adapters.sources import open_source
         from input.latest import latest_in
 
+        reach, prompts = self._effort.reach, self._effort.prompts
         with contextlib.suppress(Unreadable, OSError):  # A cycle reports it. What is stored of it still serves.
-            yield from latest_in(open_source(self._home, Path(file)), self._is_ours, self._effort.reach)
+            yield from latest_in(open_source(self._home, Path(file)), self._is_ours, reach, prompts)
 
     def _branch(self, info: SessionInfo) -> str | None:
         """Most clients record only where a session began, or nothing."""

@@ -157,9 +157,10 @@ def _answered(work: Work, request: Request) -> str | None:
 
 
 def _earlier(requests: list[Request]) -> list[str]:
-    """The first, and the last two."""
+    """The first, the last two, and the fullest of those just before them."""
     telling = [*dict.fromkeys(shorten(request.text, 300) for request in requests if request.stands_alone)]
-    return telling if len(telling) <= 3 else [telling[0], *telling[-2:]]
+    fullest = max(telling[1:-2][-6:], key=len, default="")
+    return [text for text in telling if text in (telling[0], fullest, *telling[-2:])]
 
 
 def _stopped_at(replies: list[Reply]) -> str | None:

@@ -27,7 +27,7 @@ _UNSPACED_STEERING = re.compile(
 _GREETING = re.compile(r"(?i)\W*(?:hi|hello|hey|test|ping|thanks?|thank you|ok(?:ay)?|exit|quit)(?: there)?\W*")
 _LEANS_BACK = re.compile(
     r"(?i)(?:(?:ok|okay|sure|oh|hm+)\W+)*(?:(?:let'?s |please )?(?:do|try|go with) (?:that|it|this|both|them|option)\b"
-    r"|(?:i meant|yes|yeah|yep|no|nope|sorry)\b)"
+    r"|(?:i meant|go ahead|go(?= ?[-,.])|yes|yeah|yep|no|nope|sorry)\b)"
 )
 _PICKING_UP = re.compile(r"(?i)\b(?:hand-?off|(?:pick|take) (?:it |this )?(?:up where|over)|where .{0,30}left off)\b")
 
@@ -65,7 +65,9 @@ def requests_in(turns: list[Turn], orders: list[tuple[str, str]]) -> list[Reques
         if not text or _GREETING.fullmatch(text):
             continue
         if not follows:
-            found.append(Request(text, turn.at or "", place))
+            found.append(
+                Request(text, turn.at or "", place, steers=place > 0 and _answers_a_form(turns[place - 1], turn))
+            )
         elif turn.role == "user" and turns[found[-1].place].role == "pasted":
             found[-1] = Request(f"{text} [pasted: {found[-1].text}]", turn.at or "", place)
         else:
@@ -94,6 +96,12 @@ def as_typed(turn: Turn) -> Turn:
 
     spans = [(span.start, span.end) for span in foreign_spans(turn.text) if not span.role]
     return replace(turn, text=erased(turn.text, [*spans, *turn.disowned]))
+
+
+def _answers_a_form(before: Turn, turn: Turn) -> bool:
+    """A form's question is stored alone, with the time of its answer."""
+    is_question = before.role == "assistant" and before.text.endswith(("?", "？")) and "\n" not in before.text
+    return is_question and bool(turn.at) and before.at == turn.at
 
 
 def _both_ends(text: str) -> str:
