@@ -36,13 +36,18 @@ def users_words(evidence: Evidence, sessions: list[SessionInfo], asked: Correcti
     """The fewest sentences of one prompt that bear it out."""
     stated = user_statements(asked.old) if asked.old else []
     since = max((receipt.at or "" for receipt in stated if not is_misdated(receipt)), default="")
-    subject = terms(f"{asked.text} {asked.old.text} {asked.old.id}" if asked.old else asked.text)
     for info in _around(sessions, asked.at):
         for turn, shown in reversed(_prompts(evidence, info, asked.at)):
-            for start, end in _passages(turn, subject) if (turn.at or "") >= since else ():
-                if _bears_out(words := one_line(turn.text[start:end]), shown, asked):
-                    return Receipt("user", turn.at, info.key, words, turn.id, start, end, turn.n)
+            if (turn.at or "") >= since and (span := found_in(turn, shown, asked)):
+                return Receipt("user", turn.at, info.key, one_line(turn.text[slice(*span)]), turn.id, *span, turn.n)
     return None
+
+
+def found_in(prompt: Turn, shown: str, asked: Correction) -> tuple[int, int] | None:
+    """Where the prompt bears the correction out. `shown` is the reply that it answered."""
+    subject = terms(f"{asked.text} {asked.old.text} {asked.old.id}" if asked.old else asked.text)
+    spans = _passages(prompt, subject)
+    return next((span for span in spans if _bears_out(one_line(prompt.text[slice(*span)]), shown, asked)), None)
 
 
 def _bears_out(words: str, shown: str, asked: Correction) -> bool:

@@ -1,5 +1,7 @@
+import itertools
 import json
 import os
+import re
 import unittest
 
 from core.setting_types import Each
@@ -111,5 +113,12 @@ class Manual(unittest.TestCase):
                 yield name[1:], shape.default
 
         manual = (REPO / "docs/configuration.md").read_text(encoding="utf-8")
+        documented = {}
+        for keys, defaults in re.findall(r"(?m)^\| (`.*?`) \|(.*?)\|", manual):
+            documented.update(
+                zip(re.findall("`(.*?)`", keys), itertools.cycle(re.findall("`(.*?)`", defaults) or [""]))
+            )
         for name, default in settings(SHAPE, ""):
-            self.assertIn(f"`{name}`" + ("" if default is None else f" | `{json.dumps(default)}`"), manual)
+            self.assertIn(name, documented)
+            if default is not None:
+                self.assertEqual(documented[name], json.dumps(default), name)

@@ -102,7 +102,8 @@ class MovingAndPinning(Asking):
         for command in (("why",), ("pin",), ("resolve",), ("forget", "--yes"), ("review", "--accept")):
             self.assertRegex(self.mem(*command, "abcd", code=1).stderr, r"(?s)abcd0001.*abcd0002")
             self.assertIn("abcd0001", self.mem(*command, "abce0001", code=1).stderr)
-            self.assertIn(self.id_of("linter"), self.mem(*command, "linter", code=1).stderr)
+            if command != ("why",):  # Which takes words.
+                self.assertIn(self.id_of("linter"), self.mem(*command, "linter", code=1).stderr)
 
 
 class Disputes(Asking):

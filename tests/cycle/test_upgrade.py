@@ -87,7 +87,7 @@ class Upgrade(InProcess):
         self.cycle()
         self.mem("recompile", "--backend", "rules", "--adopt")
         self.assertEqual(self.texts(), [])
-        self.assertIn('last asked: "Fix the menu."', self.mem("inject", "--cwd", self.project).stdout)
+        self.assertIn('unfinished: "Fix the menu."', self.mem("inject", "--cwd", self.project).stdout)
         seen = []
         self.model(extract=lambda asked: seen.append(asked.text) or {"atoms": [atom([asked.line("menu")], "A menu.")]})
         self.mem("refresh", "--backend", "local")

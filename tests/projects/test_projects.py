@@ -86,4 +86,4 @@ class Projects(InProcess):
         self.assertLessEqual(len(text.encode()), 9000)
         fed = [line for line in text.split("\n") if line.startswith("- Always feed")]
         self.assertTrue(fed and all(" first." in line for line in fed))
-        self.assertRegex(text, r"1,?9\d\d")
+        self.assertIn(f"Left out: {2001 - len(fed):,} facts", text)

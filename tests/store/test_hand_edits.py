@@ -1,6 +1,7 @@
 import shutil
 import unittest
 
+from core import clock
 from support.model import add_all
 from support.sandbox import InProcess
 
@@ -52,7 +53,7 @@ class Edits(WithANote):
         self.edit(self.note, "port 8421", "port 9000")
         self.learn("The dev server runs on port 7000.")
         self.assertIn("The dev server runs on port 9000.", self.texts())
-        self.learn("The dev server runs on port 6000.", "2099-01-01")
+        self.learn("The dev server runs on port 6000.", clock.now()[:19])
         self.assertEqual(self.texts("disputed"), [f"The dev server runs on port {port}." for port in (6000, 9000)])
 
     def test_an_added_bullet_is_the_users_fact_and_a_link_or_a_task_is_not(self):
