@@ -21,3 +21,12 @@ wait "$first"
 
 step "The first command, with Claude Code and with only Codex"
 with_clients 'test_real_first_run.py'
+
+step "Recall, subagents and guards in mid-session, with the real clients"
+real_recall() {
+  scrubbed MEM_TEST_CLIENTS="$WORK/clients" PATH="$TOOLS:/usr/bin:/bin:$(dirname "$(command -v node)")" \
+    python3 tests/support/offline.py python3 -m unittest discover tests -p test_real_recall.py -v "$@"
+}
+start recall real_recall -k claude -k codex -k test_pi -k copilot
+real_recall -k gemini -k opencode
+finish recall

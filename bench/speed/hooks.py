@@ -1,6 +1,7 @@
 """The rows about hooks: a session's start, a prompt and a tool call."""
 
 import json
+import re
 import subprocess
 import time
 from itertools import count
@@ -39,7 +40,7 @@ def _during_a_merge(machine):
 
 
 def _starts_that_build(bench, machine):
-    note = min((machine.home / "knowledge" / scope_of(project(0))).glob("*-0.md"))
+    note = _a_note(machine)
 
     def with_no_text():
         for path in (machine.home / "state/cache/start").iterdir():
@@ -62,11 +63,16 @@ def _in_mid_session(bench, machine):
     machine.mem("guard", "add", rule, "--command", "git push --force")
     _start_session(machine)
 
+    named = re.findall(r"(?m)^- Never edit (\S+)", _a_note(machine).read_text("utf-8"))
+
     def prompt():
         return {"prompt": prose.prompt() + f" {prose.statement()}" * (next(sessions) % 2 == 0)}
 
     def tool():
-        read = {"tool_name": "Read", "tool_input": {"file_path": f"{project(0)}/{prose.path()}"}}
+        read = {
+            "tool_name": "Read",
+            "tool_input": {"file_path": f"{project(0)}/{prose.random.choice([*named, prose.path()])}"},
+        }
         line = f"grep -rn {prose.nouns(1)[0]} src | head && pytest {prose.path()}"
         return prose.random.choice([read, {"tool_name": "Bash", "tool_input": {"command": line}}])
 
@@ -82,6 +88,10 @@ def _in_mid_session(bench, machine):
         spoke = sum(OURS in cost.output for cost in ours)
         require(spoke or event != "user-prompt-submit", "no prompt brought a fact")
         yield ratio(f"  {event}", wall(ours), wall(idle), reach, f"; {spoke} of {len(ours)} spoke")
+
+
+def _a_note(machine):
+    return min((machine.home / "knowledge" / scope_of(project(0))).glob("*-0.md"))
 
 
 def _start_session(machine):

@@ -23,7 +23,9 @@ def record_file(home: Home) -> Path:
 def block_for(home: Home, part: Part, text: str) -> str:
     """A global file gets only what holds in every project. `text` is the file as it is, which a limit also counts."""
     injection = build(home, part.get("folder"), [Path(part["file"])])
-    pointer = f"For what is known about the project at hand, run `{home.command} inject`, or the MCP tool `context`."
+    pointer = (
+        f"For what is known about the project at hand, run `{home.command} inject --full`, or the MCP tool `context`."
+    )
     room = part["limit"] - len(edits.without_block(text)) if part.get("limit") else None
     if not injection or (room is not None and room < _LEAST_ROOM):
         return f"{sentinels.BEGIN}\n{sentinels.defuse(pointer)}\n{sentinels.END}\n"

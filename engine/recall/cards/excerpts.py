@@ -18,7 +18,6 @@ from engine.recall.cards.deck import FOLDER, SAID, path_of
 from engine.recall.cards.terms import terms_of
 from engine.recall.cards.weights import Entry, table_of
 from engine.recall.hooks.prebuilt import signature
-from input.chunker import lines_of
 
 FEW_FACTS = 20  # That a model worded. With more, the facts speak for the project.
 MOST_SESSIONS, MOST_TURNS, MOST_EXCERPTS = 200, 300, 4000  # The latest of each.
@@ -88,6 +87,8 @@ def _make(home: Home, evidence: Evidence, scope: str, sessions: list[SessionInfo
 
 def _passages(session: str, turn: Turn, cited: dict[str, list[Anchor]], knowledge: Knowledge) -> Iterator[str]:
     """Neighbouring sentences of the user's own, joined while they are short."""
+    from input.chunker import lines_of  # A start only looks for the table, and does not pay for this.
+
     passage, end = "", 0
     for line in lines_of(session, turn):
         span = Anchor(turn.id, line.start, line.end)

@@ -34,12 +34,13 @@ SAMPLED_BYTES = 150_000  # And when it has to choose among them.
 class SomeNotes(Knowledge):
     """Reads only the notes that are named, so it cannot tell that one of them repeats a note that is not."""
 
-    def __init__(self, root: Path, scopes: list[str], paths: set[str]) -> None:
-        self._only = paths
-        super().__init__(root, scopes if paths else [])
+    def __init__(self, root: Path, scope_by_path: dict[str, str]) -> None:
+        self._only = scope_by_path
+        super().__init__(root, [])  # No folder is listed again.
 
     def _parse(self, shelf: Shelf, paths: list[str], now: str, to_write: bool) -> None:
-        super()._parse(shelf, [path for path in paths if path in self._only], now, to_write)
+        shelf.strays = {path: scope for path, scope in self._only.items() if not path.startswith(f"{scope}/")}
+        super()._parse(shelf, sorted(self._only), now, to_write)
 
 
 def listing(home: Home, scopes: list[str] | None = None) -> dict[str, Sources]:
@@ -83,7 +84,7 @@ def tables_for(home: Home, scope: str, sources: Sources, hurried: bool) -> list[
     else:
         read = _most_telling(home, changed)
         about = {"stamp": stamp, "changed": changed, "unread": len(changed) - len(read)}
-        knowledge = SomeNotes(home.knowledge, [scope], set(read))
+        knowledge = SomeNotes(home.knowledge, dict.fromkeys(read, scope))
         read = _without_copies(knowledge, read, known, sources.keys() - changed.keys())
         table = _make(home, knowledge, scope, read, about, RECENT)
     return [table, *([open_table(_path(home, scope))] if known else [])]

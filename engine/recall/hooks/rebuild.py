@@ -24,7 +24,7 @@ from engine.recall.cards import excerpts, upkeep
 from engine.recall.cards.card import STANDING
 from engine.recall.cards.deck import SAID, path_of
 from engine.recall.hooks import prebuilt, session
-from engine.recall.inject.build import compose, render
+from engine.recall.inject.build import BUDGET, compose, render
 from engine.recall.inject.holdings import Holdings
 from engine.recall.inject.last_session import last_session
 from engine.recall.inject.layout import Injection
@@ -133,9 +133,10 @@ def _contents(holdings: Holdings, request: Json) -> Json:
     recalls = home.config["recall.enabled"] and home.exists
     last = last_session(holdings, cwd, agent)
     injection = compose(holdings, "markdown", recalls and request["hooked"], last.lines)
+    context = render(injection, "markdown") if injection else ""
     return {
-        "handoff": {"watched": last.watched, "expires": int(last.expires)},
-        "output": _output(agent, render(injection, "markdown") if injection else "", _notice(home, agent, injection)),
+        "handoff": last.record(BUDGET - len(context.encode())),
+        "output": _output(agent, context, _notice(home, agent, injection)),
         "shown": injection.facts if injection else [],
         "recalls": recalls,
         "tables": [table.path for table in holdings.deck.tables],

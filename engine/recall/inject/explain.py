@@ -13,6 +13,7 @@ from engine.recall.cards.choosing import Choice
 from engine.recall.hooks import moment
 from engine.recall.inject.build import compose
 from engine.recall.inject.holdings import Holdings
+from engine.recall.inject.last_session import last_session
 from engine.recall.inject.layout import Injection
 
 NEAR_MISSES = 12
@@ -46,7 +47,7 @@ def explain_prompt(holdings: Holdings, prompt: str) -> Json:
     home = holdings.home
     if not home.config["recall.enabled"]:
         return {}
-    start = compose(holdings, "markdown", True)
+    start = _start(holdings)
     barred = dict.fromkeys(start.facts if start else (), "shown at the start") | holdings.withheld
     said = excerpts.table_for(home, scope_of(holdings.project))
     choices: dict[str, Choice] = {}
@@ -68,9 +69,14 @@ def explain_prompt(holdings: Holdings, prompt: str) -> Json:
 
 def rules_at_start(holdings: Holdings) -> list[tuple[Card, bool]]:
     """Each of the user's instructions, best first, and whether a session's start has room for it."""
-    injection = compose(holdings, "markdown", holdings.home.config["recall.enabled"])
+    injection = _start(holdings)
     shown = set(injection.facts if injection else ())
     return [(card, card.id in shown) for card in holdings.ranked(everything=True) if card.is_instruction]
+
+
+def _start(holdings: Holdings) -> Injection | None:
+    last = last_session(holdings, holdings.cwd).lines
+    return compose(holdings, "markdown", holdings.home.config["recall.enabled"], last)
 
 
 def _weights(fact: Fact) -> list[str]:

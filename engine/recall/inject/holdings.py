@@ -38,7 +38,7 @@ class Holdings:
         self, home: Home, cwd: str | None, instruction_files: list[Path], hurried: bool = False, project: str = ""
     ) -> None:
         """`project` names one that no folder leads to."""
-        self.home, self.projects = home, Projects(home)
+        self.home, self.cwd, self.projects = home, cwd, Projects(home)
         self.package = package_at(cwd) if cwd else ""
         self.lost = LostFiles(cwd)
         self._instructions = InstructionLines(instruction_files)
@@ -114,7 +114,9 @@ class Holdings:
     def citing(self, session: str) -> Knowledge:
         """The notes that hold a fact from a session, superseded ones included, without reading the rest."""
         paths = {path for table in self.deck.tables for path in table.text(f"s {session}").split("\0") if path}
-        return upkeep.SomeNotes(self.home.knowledge, list(self.sources), paths)
+        return upkeep.SomeNotes(
+            self.home.knowledge, {path: scope for scope, notes in self.sources.items() for path in paths & notes.keys()}
+        )
 
     @cached_property
     def _leading(self) -> list[Card]:

@@ -1,7 +1,6 @@
 """An injection, as markdown or XML."""
 
 from dataclasses import dataclass, field
-from html import escape
 
 from core import sentinels
 from core.text import shorten
@@ -39,10 +38,10 @@ class Injection:
         return "\n".join([sentinels.BEGIN, *lines, "", _safe(self.footer), sentinels.END, ""])
 
     def xml(self) -> str:
-        lines = [f'<memory title="{escape(_safe(self.title))}">']
+        lines = [f'<memory title="{_attribute(self.title)}">']
         lines += [f"<about>{_xml(line)}</about>" for line in self.preamble]
         for section in (section for section in self.sections if section.shown):
-            lines.append(f'<section title="{escape(section.heading)}">')
+            lines.append(f'<section title="{_attribute(section.heading)}">')
             for group, items in section.groups().items():
                 lines += [f"<group>{_xml(group)}</group>"] * bool(group)
                 lines += [f"<item>{_xml(item.text)}</item>" for item in items]
@@ -55,4 +54,8 @@ def _safe(text: str) -> str:
 
 
 def _xml(text: str) -> str:
-    return escape(_safe(text), quote=False)
+    return _safe(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")  # `html` is slow to import.
+
+
+def _attribute(text: str) -> str:
+    return _xml(text).replace('"', "&quot;")
