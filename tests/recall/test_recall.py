@@ -129,12 +129,14 @@ class Excerpts(Recalling):
         )
         for name in ANIMALS:
             session.user(f"could you look at how the {name} page draws its {name}ling?")
+        session.user("commit and push it, then create a PR and merge it when the badger is green")
         self.backfill()
         self.assertIn(
             f'Excerpt, perhaps out of date. On 2026-01-05 the user wrote: "{self.SAID}"', self.prompted(self.ABOUT)
         )
-        for prompt in ("Add a telemetry page", "Perhaps the otter buffer overflows?"):
+        for prompt in ("Add a telemetry page", "Perhaps the otter buffer overflows?", "Create a PR", self.SAID):
             self.assertEqual(self.prompted(prompt, session_id="two"), "")
         self.assertEqual(self.prompted(self.ABOUT, session_id=session.id), "")
         self.mem("forget", "--match", "walrus", "--yes")
-        self.assertEqual((self.prompted(self.ABOUT, session_id="three"), self.files_holding("walrus")), ("", []))
+        self.assertNotIn("walrus", self.prompted(self.ABOUT, session_id="three"))
+        self.assertEqual(self.files_holding("walrus"), [])

@@ -15,7 +15,7 @@ from core.types import Anchor, Turn
 from engine.recall.cards import upkeep
 from engine.recall.cards.card import EXCERPT, Card
 from engine.recall.cards.deck import FOLDER, SAID, path_of
-from engine.recall.cards.terms import terms_of
+from engine.recall.cards.terms import subject_terms
 from engine.recall.cards.weights import Entry, table_of
 from engine.recall.hooks.prebuilt import signature
 
@@ -78,7 +78,7 @@ def _make(home: Home, evidence: Evidence, scope: str, sessions: list[SessionInfo
         turns = evidence.turns(info.key, max(info.turns - MOST_TURNS, 0))
         for turn in reversed([turn for turn in turns if turn.role == "user" and turn.id not in held]):
             for text in _passages(info.key, turn, cited, knowledge):
-                if len(words := Counter(terms_of(text))) >= LEAST_TERMS and text not in entries:
+                if len(words := Counter(subject_terms(text))) >= LEAST_TERMS and text not in entries:
                     card = Card(turn.id, text, EXCERPT, (turn.at or "an unknown day")[:14].partition("T")[0], info.key)
                     entries[text] = Entry(card, dict(words), "")
     data = table_of(list(entries.values()), about | {"turns": {info.key: info.turns for info in sessions}})

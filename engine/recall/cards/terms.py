@@ -20,6 +20,10 @@ _SCRIPTS = (
     ("\uac00", "\ud7af", _PAIRED),
     ("\U00020000", "\U0002ffff", _PAIRED),
 )
+_STEERING = """action add address again all also back branch change check ci clean code com comment commit create
+    delete done fail failure fix get github go https issue latest let main make md merge need new ok
+    okay one open please pr pull push rebase review run see stale test theres think try update use
+    verify want work yes"""
 _known: dict[str, tuple[str, ...]] = {}
 
 
@@ -31,6 +35,12 @@ def terms_of(text: str) -> list[str]:
             _known[word] = _of_word(word)
         found += _known[word]
     return found
+
+
+def subject_terms(text: str) -> list[str]:
+    """Without the words that steer any session. Two messages that share only those share no subject."""
+    steering = set(terms_of(_STEERING))
+    return [term for term in terms_of(text) if term not in steering]
 
 
 def _of_word(word: str) -> tuple[str, ...]:
