@@ -18,9 +18,16 @@ def in_conversation(evidence: Evidence, receipt: Receipt) -> Json:
         return record
     session, n = place
     turns = {turn.n - n: turn for turn in evidence.turns(session, max(n - 1, 0), n + 2)}
-    text = turns[0].text
-    passage = [_up_to(text, receipt.start), text[receipt.start : receipt.end], _on_from(text, receipt.end)]
-    return record | {"passage": passage, "previous": _ending(turns.get(-1)), "next": _opening(turns.get(1))}
+    neighbours = {"previous": _ending(turns.get(-1)), "next": _opening(turns.get(1))}
+    return record | {"passage": _passage(turns[0], receipt.start, receipt.end), **neighbours}
+
+
+def _passage(turn: Turn, start: int, end: int) -> list[str]:
+    """It stops at what a program wrote into the turn, which would read as the speaker's."""
+    first = max((stop for _, stop in turn.disowned if stop <= start), default=0)
+    last = min((begin for begin, _ in turn.disowned if begin >= end), default=len(turn.text))
+    text = turn.text[first:last]
+    return [_up_to(text, start - first).lstrip(), turn.text[start:end], _on_from(text, end - first)]
 
 
 def _ending(turn: Turn | None) -> Json | None:

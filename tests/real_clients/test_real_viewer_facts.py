@@ -3,6 +3,7 @@
 import json
 from unittest import mock
 
+from core.evidence import Evidence
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.notes.lineage import dispute
@@ -34,6 +35,13 @@ class Receipts(InChromium):
         page.click("text=Show 5 more receipts")
         self.assertEqual(page.locator("aside blockquote").count(), 8)
         self.assert_in_view(page, "aside >> text=Correct", "aside >> text=Forget")
+
+    def test_what_a_program_wrote_into_a_turn_is_not_shown_as_the_users(self):
+        self.said(f"Host notice. {RULE} Thanks.")
+        with Evidence(Home(self.home)) as evidence:
+            [turn] = evidence.turns(evidence.sessions()[0].key)
+            evidence.disown({turn.id: [(0, len("Host notice."))]})
+        self.assertEqual(self.open().inner_text("aside blockquote"), f"{RULE} Thanks.")
 
     def test_times_are_in_the_readers_zone(self):
         self.said("The cache listens on port 6379.", "2026-01-10T20:00")
@@ -113,6 +121,7 @@ class Health(InChromium):
         self.mem("backfill", "--backend", "rules")
         page = self.open()
         self.assertEqual((page.inner_text("h1"), self.shown(page)), ("Waiting for your review", [RULE]))
+        self.assertIn("app › unfiled", page.inner_text(".fact"))
         self.assertIn("Matches the stored conversation", page.inner_text("aside"))
         page.click("text=review --accept 1")
         self.paste(page)

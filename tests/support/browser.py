@@ -3,11 +3,12 @@
 import atexit
 import functools
 import importlib.util
+import re
 import shutil
 import subprocess
 import sys
 import unittest
-from pathlib import Path
+import uuid
 
 from support.asking import Asking
 
@@ -25,12 +26,15 @@ def _browser():
 
 
 @functools.cache
-def _context(**options):
-    context = _browser().new_context(
-        **{"timezone_id": "UTC", **options}, permissions=["clipboard-read", "clipboard-write"]
-    )
-    context.set_default_timeout(10_000)
-    return context
+def _tab(**options):
+    """A page, and a list of its errors and of what it requests besides itself. A new one for each test is slow."""
+    options = {"timezone_id": "UTC", "reduced_motion": "reduce", **options}
+    page, noise = _browser().new_page(**options, permissions=["clipboard-read", "clipboard-write"]), []
+    page.set_default_timeout(10_000)
+    page.on("pageerror", lambda error: noise.append(error.stack))
+    page.on("console", lambda message: noise.append(message.text))
+    page.on("request", lambda request: re.match(r"file:.*/view-\w+.html", request.url) or noise.append(request.url))
+    return page, noise
 
 
 @unittest.skipUnless(
@@ -39,15 +43,13 @@ def _context(**options):
 class InChromium(Asking):
     def open(self, address="", width=1300, view=(), **options):
         """A new snapshot's page, which must raise no error and request nothing but itself."""
-        page, noise = _context(**options).new_page(), []
-        file = Path(self.records("view", *view)[0]["path"]).as_uri()
-        page.set_viewport_size({"width": width, "height": HEIGHT})
-        page.on("pageerror", lambda error: noise.append(error.stack))
-        page.on("console", lambda message: noise.append(message.text))
-        page.on("request", lambda request: request.url.partition("#")[0] != file and noise.append(request.url))
+        page, noise = _tab(**options)
+        self.addCleanup(noise.clear)
         self.addCleanup(lambda: self.assertEqual(noise, []))
-        self.addCleanup(page.close)
-        page.goto(file + address)
+        file = self.root / f"view-{uuid.uuid4().hex}.html"
+        self.mem("view", "--no-open", "--output", file, *view)
+        page.set_viewport_size({"width": width, "height": HEIGHT})
+        page.goto(file.as_uri() + address)
         return page
 
     def go(self, page, key, title):

@@ -25,7 +25,7 @@ for (const scope of scopes.values()) for (const hold of scope.held) facts.get(ho
 for (const guard of memory.guards) if (guard.state === "on") facts.get(guard.id)?.guards.push(guard);
 
 // A staged fact is in no note yet.
-for (const run of memory.staged) for (const fact of run.facts) addFact(fact, { staged: run.id, place: `run ${run.id}` });
+for (const run of memory.staged) for (const fact of run.facts) addFact(fact, { staged: run.id, place: `staged in run ${run.id}` });
 
 const disputes = notedFacts.flatMap((fact) =>
   fact.disputes

@@ -29,7 +29,6 @@ function flags(fact, scope) {
     fact.pinned && tag("pinned", "accent"),
     fact.guards.length > 0 && tag("guarded", "blue"),
     !scope && fact.holds.length > 0 && tag("held back", "warn"),
-    fact.staged && tag("staged", "warn"),
     fact.status === "disputed" && tag("disputed", "warn"),
     !isLive(fact) && tag(fact.supersededBy === "retired" ? "retired" : "superseded"),
   ];

@@ -24,9 +24,12 @@ function stagedPage() {
   return [...title("Waiting for your review", `${count(size, "change")} staged. No agent is told of a change until you accept it.`), memory.staged.map(stagedRun)];
 }
 
+// A note that does not exist yet has only its path: "knowledge/projects/app-x7k2/_unfiled.md" is "app › unfiled".
+const destination = (path) => path.replace(/^knowledge\/(?:projects\/([^/]+)-\w{4})?|\.md$/g, "$1").replace(/\/_?/g, " › ");
+
 function stagedRun(run) {
   const row = ({ id, change, text, note }) => {
-    const lead = [tag(change, change === "added" ? "good" : "accent"), el("span", note.replace(/^knowledge\/(projects\/)?|\.md$/g, ""))];
+    const lead = [tag(change, change === "added" ? "good" : "accent"), el("span", destination(note))];
     const fact = facts.get(id);
     return fact ? factRow(fact, { lead, below: text !== fact.text && ["Becomes: ", prose(text)] }) : el("p", prose(text));
   };

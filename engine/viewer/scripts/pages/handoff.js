@@ -13,7 +13,7 @@ function handoffCard({ id, handoff }) {
 }
 
 function handoffTab({ handoff, folder }) {
-  const now = folder && command(["handoff", "--cwd", folder], "Copy the command for it as it is now");
+  const now = folder && command(["handoff", "--cwd", folder], "Copy the command");
   if (handoff === undefined) return empty("This page has the hand-offs of recent projects only.", now);
   if (!handoff) return empty("There is nothing to hand off.", "No session has worked here on this machine.");
   const section = ([name, items]) => [heading(name), el("ul.report", items.map((item) => el("li", speech(item))))];
