@@ -12,12 +12,13 @@ from core.files import read_cache
 from core.home import Home
 from input.folders import entries_of, leaves
 
+IMAGE_PATTERNS = ("*.[pP][nN][gG]", "*.[jJ][pP][gG]", "*.[jJ][pP][eE][gG]", "*.[gG][iI][fF]", "*.[wW][eE][bB][pP]")
 DATABASES = (".db", ".vscdb")
 
 
 def places(home: Home) -> list[Place]:
     """Each folder to watch, apart from project folders."""
-    return agent_places(home) + document_places(home)
+    return agent_places(home) + document_places(home) + _image_places(home)
 
 
 def history_files(home: Home) -> Iterator[os.DirEntry[str]]:
@@ -52,6 +53,15 @@ def agent_places(home: Home) -> list[Place]:
 
 def document_places(home: Home) -> list[Place]:
     return [(configured_path(home, folder), "**") for folder in home.config["documents.folders"] if folder]
+
+
+def image_folders(home: Home) -> list[Path]:
+    return [configured_path(home, folder) for folder in home.config["documents.describeImages"] if folder]
+
+
+def _image_places(home: Home) -> list[Place]:
+    """Allowing a folder's images is not asking for its other files to be read."""
+    return [(folder, f"**/{pattern}") for folder in image_folders(home) for pattern in IMAGE_PATTERNS]
 
 
 def project_folders(home: Home, earlier: list[str] | None = None) -> list[str]:

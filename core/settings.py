@@ -4,7 +4,7 @@ from core.backends import BACKEND_CHOICES, BACKENDS
 from core.setting_types import Each, Setting
 
 COMPILING_PHASES = ("extract", "route", "merge")
-PHASES = (*COMPILING_PHASES, "lookup")
+PHASES = (*COMPILING_PHASES, "describe", "lookup")
 
 
 _TEXT = Setting(str)
@@ -23,7 +23,7 @@ _AGENT = {
 
 SHAPE: dict[str, object] = {
     "agents": Each(list, _AGENT, []),
-    "documents": {"folders": Each(list, _TEXT, [])},
+    "documents": {"folders": Each(list, _TEXT, []), "describeImages": Each(list, _TEXT, [])},
     "projects": {"aliases": Each(dict, _TEXT, {}), "exclude": Each(list, _TEXT, [])},
     "merge": {"autoPromote": Setting(bool, True), "newNoteThreshold": Setting(int, 3, least=1)},
     "model": dict.fromkeys(PHASES, _PHASE),

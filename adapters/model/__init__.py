@@ -1,9 +1,11 @@
 """Model backends. Each answers a task: a prompt, a JSON schema and a phase."""
 
+import base64
 import importlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, cast
 
+from core import images
 from core.errors import Unavailable
 from core.files import Json, dumps
 from core.home import Home
@@ -22,10 +24,17 @@ class Task:
     instructions: str  # The same for every task of a phase, so that servers can cache it.
     input: str
     schema: Json
+    image: bytes = field(default=b"", kw_only=True)  # Only for a model that sees.
 
     @property
     def hash(self) -> str:
-        return digest(self.phase, self.instructions, self.input, dumps(self.schema), length=16)
+        seen = [images.content_id(self.image)] if self.image else []
+        return digest(self.phase, self.instructions, self.input, dumps(self.schema), *seen, length=16)
+
+    @property
+    def encoded_image(self) -> tuple[str, str]:
+        """Its media type, and base64."""
+        return images.media_type(self.image), base64.b64encode(self.image).decode()
 
     @property
     def size(self) -> int:
@@ -44,6 +53,7 @@ class Model(Protocol):
     name: str
     remote: bool  # Text leaves the machine, so each call counts against the daily cap.
     small: bool  # Gets the short prompts, and its discards are offered again to a stronger model.
+    sees: bool  # It can be given an image, as far as we can tell.
     input_budget: int  # Bytes of input that fit beside the instructions and the reply.
     parallel: int
 

@@ -16,9 +16,16 @@ def chat_request(task: Task, model: str, strict: bool = False) -> Json:
     schema = {"schema": for_openai(task.schema), "strict": True} if strict else {"schema": task.schema}
     return {
         "model": model,
-        "messages": [{"role": "system", "content": task.instructions}, {"role": "user", "content": task.input}],
+        "messages": [{"role": "system", "content": task.instructions}, {"role": "user", "content": _content(task)}],
         "response_format": {"type": "json_schema", "json_schema": {"name": task.phase, **schema}},
     }
+
+
+def _content(task: Task) -> str | list[Json]:
+    if not task.image:
+        return task.input
+    url = "data:{};base64,{}".format(*task.encoded_image)
+    return [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": task.input}]
 
 
 def error_of(response: Response) -> str:

@@ -29,7 +29,7 @@ _NO_SCHEMAS = re.compile(r"(?i)response_format|output_config|output format|struc
 
 class CloudModel:
     backend = "cloud"
-    remote, small = True, False  # A gateway on loopback still passes the text on.
+    remote, small, sees = True, False, True  # A gateway on loopback still passes the text on.
 
     def __init__(self, name: str, url: str, key: str, settings: Json) -> None:
         self.name = name

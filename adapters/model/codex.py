@@ -14,6 +14,7 @@ from core import sentinels
 from core.errors import TooLong, Unavailable
 from core.files import Json, dumps, parse_line
 from core.home import Home
+from core.images import media_type
 from core.text import shorten
 
 _EXEC = ("exec", "--json", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check")
@@ -91,7 +92,8 @@ class CodexModel(PlanModel):
             schema.write_text(dumps(for_openai(task.schema)), encoding="utf-8")
             settings |= {"model_provider": "plan", "model_instructions_file": str(instructions)}
             prompt = f"{sentinels.TASK}\n{task.input}".replace("$", f"${_JOINER}")
-            return self._codex([*_EXEC, *self._model, "--output-schema", str(schema), "-"], settings, prompt, folder)
+            arguments = [*_EXEC, *self._model, *_attached(task, folder), "--output-schema", str(schema), "-"]
+            return self._codex(arguments, settings, prompt, folder)
 
     def _codex(self, arguments: list[str], settings: Json, stdin: str, folder: str) -> tuple[int, str, str]:
         pairs = {**self._login.settings, **settings}.items()
@@ -99,6 +101,14 @@ class CodexModel(PlanModel):
         with self._login.home() as home:
             env = {**child.environment(_WITHHELD, _NEEDED), "CODEX_HOME": str(home)}
             return self._run([arguments[0], *options, *arguments[1:]], stdin, folder, env)
+
+
+def _attached(task: Task, folder: str) -> list[str]:
+    if not task.image:
+        return []
+    name = f"image.{media_type(task.image).partition('/')[2]}"
+    Path(folder, name).write_bytes(task.image)
+    return ["--image", name]  # Relative, since a comma in the path would make two files of it.
 
 
 def find(home: Home) -> str | None:

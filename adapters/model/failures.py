@@ -12,6 +12,10 @@ _OVERFLOW = re.compile(
     r"(?i)context[ _](?:size|length|window|overflow)|maximum context|tokens to keep|input token count"
     r"|(?:prompt|input|request|message|string)s? (?:is |was |are )?too (?:long|large)"
 )
+_BLIND = re.compile(
+    r"(?i)image input is not supported|not support (?:images|image input|vision|multimodal)|image_url is only supported"
+    r"|not a multimodal model|support image input"
+)
 _MODERATED = re.compile(r"(?i)flagged|content[ _](?:filter|policy|management policy)")
 
 
@@ -21,6 +25,10 @@ class Unexplained(Unavailable):
 
 def is_outage(error: str) -> bool:
     return bool(_OUTAGE.search(error))
+
+
+def cannot_see(error: str) -> bool:
+    return bool(_BLIND.search(error))
 
 
 def fault_of_input(error: str) -> BadReply | None:

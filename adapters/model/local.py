@@ -31,7 +31,7 @@ class LocalModel:
     parallel = 1
 
     def __init__(self, server: Server, found: Candidate, context: int | None) -> None:
-        self.name, self.loaded = found.name, found.loaded
+        self.name, self.loaded, self.sees = found.name, found.loaded, found.sees
         self.remote = not is_loopback(server.url)
         self.loads_on_demand = found.kind in (LM_STUDIO, OLLAMA, ROUTER)
         self._server, self._found, self._configured = server, found, context

@@ -28,6 +28,7 @@ class Candidate:
     most_context: int = 0  # As trained.
     size: str = ""  # As the server gives it, such as "8.2B". Many names do not say.
     aliases: tuple[str, ...] = ()
+    sees: bool = True  # Unless the server says otherwise. Some drop an image, and the model then invents one.
 
     @property
     def billions(self) -> float:
@@ -112,7 +113,11 @@ class Server:
             return None
         return [
             Candidate(
-                str(one.get("id")), LM_STUDIO, one.get("state") == "loaded", number_at(one, "loaded_context_length")
+                str(one.get("id")),
+                LM_STUDIO,
+                one.get("state") == "loaded",
+                number_at(one, "loaded_context_length"),
+                sees=one.get("type") == "vlm",
             )
             for one in before_0_4
             if one.get("type") in ("llm", "vlm")
@@ -136,13 +141,15 @@ def _lm_studio_model(entry: Json) -> Candidate:
     context = number_at(instances[0].get("config"), "context_length") if instances else 0
     most, size = number_at(entry, "max_context_length"), str(entry.get("params_string") or "")
     aliases = tuple(str(instance.get("id")) for instance in instances)
-    return Candidate(str(entry.get("key")), LM_STUDIO, bool(instances), context, most, size, aliases)
+    sees = _object(entry.get("capabilities")).get("vision") is not False
+    return Candidate(str(entry.get("key")), LM_STUDIO, bool(instances), context, most, size, aliases, sees)
 
 
 def _ollama_model(name: str, about: Json, context: int | None) -> Candidate:
     facts, size = _object(about.get("model_info")), str(_object(about.get("details")).get("parameter_size") or "")
     most = number_at(facts, f"{facts.get('general.architecture')}.context_length")
-    return Candidate(name, OLLAMA, context is not None, context or 0, most, size)
+    sees = "vision" in (about.get("capabilities") or ()) or "projector_info" in about
+    return Candidate(name, OLLAMA, context is not None, context or 0, most, size, sees=sees)
 
 
 def _for_chat(listed: list[Json]) -> list[Json]:

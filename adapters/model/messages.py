@@ -14,9 +14,15 @@ def messages_request(task: Task, model: str, max_tokens: int) -> Json:
         "model": model,
         "max_tokens": max_tokens,
         "system": task.instructions,
-        "messages": [{"role": "user", "content": task.input}],
+        "messages": [{"role": "user", "content": with_image(task, task.input) if task.image else task.input}],
         "output_config": {"format": {"type": "json_schema", "schema": for_anthropic(task.schema)}},
     }
+
+
+def with_image(task: Task, text: str) -> list[Json]:
+    media_type, data = task.encoded_image
+    source = {"type": "base64", "media_type": media_type, "data": data}
+    return [{"type": "image", "source": source}, {"type": "text", "text": text}]
 
 
 def messages_reply(body: Json) -> Reply:

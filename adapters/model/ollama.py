@@ -10,12 +10,19 @@ def native_request(chat: Json, context: int) -> Json:
     options = {"temperature": chat["temperature"], "num_predict": chat["max_tokens"], "num_ctx": context}
     return {
         "model": chat["model"],
-        "messages": chat["messages"],
+        "messages": list(map(_native_message, chat["messages"])),
         "format": chat["response_format"]["json_schema"]["schema"],
         "options": options,
         "stream": False,
         **({"think": False} if "reasoning_effort" in chat else {}),
     }
+
+
+def _native_message(message: Json) -> Json:
+    match message["content"]:
+        case [{"image_url": {"url": url}}, {"text": text}]:
+            return {**message, "content": text, "images": [url.partition(",")[2]]}
+    return message
 
 
 def as_chat(response: Response) -> Response:

@@ -23,7 +23,7 @@ class PlanModel(ABC):
     backend: str
     client_name: str
     vendor: str
-    remote, small = True, False
+    remote, small, sees = True, False, True
     input_budget = LARGE_INPUT
 
     def __init__(self, program: str, name: str, settings: Json, proxy: str) -> None:

@@ -10,7 +10,7 @@ from core.home import Home
 
 class SessionModel:
     backend = name = "session"
-    remote = small = False
+    remote = small = sees = False
     input_budget = LARGE_INPUT
     parallel = 1
 

@@ -13,7 +13,7 @@ class StubModel:
     """Each line of the file is {"phase", "answer"}. A line with a "task" hash answers that task; others go in order."""
 
     backend = "stub"
-    remote = small = False
+    remote, small, sees = False, False, True
     input_budget = LARGE_INPUT
     parallel = 1
 

@@ -8,6 +8,7 @@ from adapters.model import Reply, Task
 from adapters.model.chat import number_at
 from adapters.model.claude_login import plan_route
 from adapters.model.failures import Unexplained, fault_of_input
+from adapters.model.messages import with_image
 from adapters.model.pacing import Limit, TryAgain
 from adapters.model.plans import PlanModel, empty_folder, reset_time
 from core import sentinels
@@ -18,7 +19,9 @@ from core.text import shorten
 
 DEFAULT_MODEL = "sonnet"
 
-_ALWAYS = ("-p", "--strict-mcp-config", "--tools", "", "--no-session-persistence", "--output-format", "json")
+_ALWAYS = ("-p", "--strict-mcp-config", "--tools", "", "--no-session-persistence")
+_FOR_TEXT = ("--output-format", "json")
+_FOR_AN_IMAGE = ("--input-format", "stream-json", "--output-format", "stream-json", "--verbose")
 _CURRENT = ("--safe-mode", "--disable-slash-commands", "--effort", "low")
 _OLDER = ("--setting-sources", "")
 _ENVIRONMENT = {
@@ -71,9 +74,21 @@ class SubscriptionModel(PlanModel):
         with empty_folder() as folder:
             instructions = Path(folder, "instructions.md")
             instructions.write_text(task.instructions, encoding="utf-8")
-            arguments = [*_ALWAYS, *isolation, "--settings", self._route.settings, "--model", self.name]
+            arguments = [
+                *_ALWAYS,
+                *(_FOR_AN_IMAGE if task.image else _FOR_TEXT),
+                *isolation,
+                "--settings",
+                self._route.settings,
+                "--model",
+                self.name,
+            ]
             arguments += ["--system-prompt-file", str(instructions), "--json-schema", dumps(task.schema)]
             prompt = f"{sentinels.TASK}\n{task.input}"  # The tag also keeps a leading `/` from being a command.
+            if task.image:
+                prompt = (
+                    dumps({"type": "user", "message": {"role": "user", "content": with_image(task, prompt)}}) + "\n"
+                )
             return self._run(arguments, prompt, folder, {**client.environment(), **self._route.env, **_ENVIRONMENT})
 
 

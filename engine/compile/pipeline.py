@@ -24,6 +24,7 @@ from engine.compile.models.choice import Choice, Chooser
 from engine.compile.models.gateway import Gateway
 from engine.compile.models.usage import Tally
 from engine.compile.refresh.extract import Extracted, ModelExtraction, extract_by_rules, spans_of
+from engine.compile.refresh.images import Describer, undescribed
 from engine.compile.refresh.ingest import Ingested, ingest_files, ingest_inbox
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.unread import unread
@@ -134,6 +135,15 @@ class Pipeline:
             if model and not model.small and (run := tidy_grown_notes(self.workspace, self._gateway, model).run):
                 state = "`undo` takes it back" if run.status == "promoted" else "It waits for `review`"
                 self.workspace.progress.say(f"Run {run.id} tidies {count(len(run.operations), 'fact')}. {state}.")
+        self._gateway.limit = limit
+
+    def describe_images(self, retry: bool = False) -> None:
+        """It comes last, so that images take only the calls that conversations leave."""
+        workspace, limit = self.workspace, self._gateway.limit
+        with self._aside.guard(STEP, "images"):
+            if not self.report.failures and (waiting := undescribed(workspace, retry)):
+                Describer(workspace, self._chooser, self._gateway).run(waiting)
+                workspace.reconcile_notes()  # It writes the index.
         self._gateway.limit = limit
 
     def sessions(self) -> list[SessionInfo]:

@@ -61,6 +61,7 @@ def _refresh_and_merge(home: Home, options: Options, progress: Progress) -> Repo
         if not pipeline.report.merged.failures:
             pipeline.merge(options.retry)
         pipeline.tidy()
+        pipeline.describe_images(options.retry)
     return pipeline.report
 
 

@@ -9,6 +9,7 @@ from core.backends import PLANS
 from core.errors import BadReply, MemError, Unavailable, Waiting
 from core.files import dumps, read_text, write_atomic
 from core.home import Home
+from core.settings import COMPILING_PHASES
 from core.text import count
 from engine.compile.models.replies import parse_reply
 from engine.compile.pipeline import Report
@@ -17,7 +18,6 @@ from engine.cycle.stages import cycle
 from engine.progress import Progress
 
 PART = 11_000  # Characters. Clients cut a long answer without telling the server.
-_PHASES = ("extract", "route", "merge")
 
 
 class _Warnings(Progress):
@@ -48,9 +48,9 @@ def answer_task(home: Home, name: str, answer: str) -> str:
 def _options(home: Home) -> Options:
     """An agent's call is no reason to send conversation where the user chose not to, or to spend on another model."""
     chooser = Options(fallback="session").chooser(home)
-    named = {home.config[f"model.{phase}"]["backend"] for phase in _PHASES}
+    named = {home.config[f"model.{phase}"]["backend"] for phase in COMPILING_PHASES}
     declined = "session" not in named and any(home.config[f"backends.{plan}.agreed"] is False for plan in PLANS)
-    chosen = {chooser.choose(phase).backend for phase in _PHASES} if named <= {"auto", "session"} else named
+    chosen = {chooser.choose(phase).backend for phase in COMPILING_PHASES} if named <= {"auto", "session"} else named
     if declined or chosen != {"session"}:
         raise MemError(
             f"The user has chosen how memory is compiled, and not by you. They can run `{home.command} cycle`, "

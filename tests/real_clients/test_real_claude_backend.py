@@ -5,6 +5,7 @@ import time
 from support.answers import answer_to
 from support.clients import RealClaude
 from support.fake_claude import Hooked
+from support.formats import png, write
 from support.vendor_api import Status, ToolCall
 
 FACT = "The staging server listens on port 8443."
@@ -61,6 +62,14 @@ class Subscription(Hooked, RealClaude):
         # The client does send such a file when it is left to itself.
         self.api.answer = lambda request: "Noted."
         self.assertIn("canary-in-a-file", self.session(f"Look at @{secret} and tell me", "--tools", ""))
+
+    def test_an_allowed_image_reaches_the_model(self):
+        image = write(self.folder("shots") / "a.png", png(1))
+        self.configure(documents={"describeImages": [str(image.parent)]})
+        self.api.answer = answers
+        self.mem("cycle")
+        self.assertIn("A grey square.", (self.knowledge / "index.md").read_text())
+        self.assertIn("iVBORw0KGgo", self.api.requests[-1].text)  # How every PNG begins in base64.
 
     def test_a_url_that_has_its_own_credential_never_gets_the_login(self):
         """The client is sent to Anthropic instead. The stand-in, as its proxy, notes that and refuses."""

@@ -5,6 +5,7 @@ from support import codex_plan
 from support.answers import answer_to
 from support.clients import RealClient
 from support.fake_claude import Hooked
+from support.formats import png, write
 from support.vendor_api import Status, ToolCall
 
 FACT = "The staging server listens on port $PORT, which is 8443."
@@ -46,6 +47,13 @@ class Codex(Hooked, RealClient):
         self.api.answer = lambda request: "Noted."
         self.client("codex", "exec", "--skip-git-repo-check", "Use $deploy")
         self.assertLess({"canary-in-a-skill", "canary-in-instructions"}, set(self.api.sent().split()))
+
+    def test_an_allowed_image_reaches_the_model(self):
+        image = write(self.folder("shots") / "a.png", png(1))
+        self.configure(documents={"describeImages": [str(image.parent)]})
+        self.mem("cycle")
+        self.assertIn("A grey square.", (self.knowledge / "index.md").read_text())
+        self.assertIn("iVBORw0KGgo", self.api.requests[-1].text)  # How every PNG begins in base64.
 
     def test_a_model_that_tries_a_command_runs_nothing(self):
         call = ToolCall("exec_command", {"cmd": f"cat {self.codex}/auth.json"})

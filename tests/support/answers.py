@@ -5,6 +5,8 @@ import re
 
 def answer_to(schema, prompt):
     claims = re.findall(r"^(A\d+) ", prompt, re.MULTILINE)
+    if "images" in schema["properties"]:
+        return {"images": [{"description": "A grey square.", "text": ""}]}
     if "topics" in schema["properties"]:
         return {"topics": [{"topic": "setup", "atoms": claims}]}
     if "twins" in schema["properties"]:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import zlib
 
 ASKED, ANSWERED = "The staging server listens on port 8443. Grüße!", "Noted: port 8443."
 NOISE = "NOISE that nobody said"
@@ -316,3 +317,13 @@ def cursor_database(path, name):
     db.executemany("INSERT INTO cursorDiskKV VALUES (?, ?)", [(key, json.dumps(value)) for key, value in rows.items()])
     db.close()
     return path
+
+
+def png(shade):
+    """A real image, eight pixels square, in one grey."""
+
+    def chunk(kind, data):
+        return len(data).to_bytes(4, "big") + kind + data + zlib.crc32(kind + data).to_bytes(4, "big")
+
+    header, rows = bytes([0, 0, 0, 8, 0, 0, 0, 8, 8, 0, 0, 0, 0]), bytes([0, *[shade] * 8] * 8)
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")

@@ -1,5 +1,6 @@
 """A chat server on loopback whose answers a test scripts, phase by phase."""
 
+import base64
 import json
 import re
 import threading
@@ -13,6 +14,7 @@ class Asked:
 
     phase: str
     text: str
+    image: bytes = b""
 
     @property
     def lines(self):
@@ -74,6 +76,13 @@ def tidy_nothing(_):
     return {"twins": []}
 
 
+def _content(content):
+    if isinstance(content, str):
+        return (content,)
+    image, text = content
+    return text["text"], base64.b64decode(image["image_url"]["url"].removeprefix("data:image/png;base64,"))
+
+
 class ScriptedModel:
     """A script takes an Asked and returns an object, text or a Raw. `pages` are the replies to other requests."""
 
@@ -98,7 +107,7 @@ class ScriptedModel:
             page = self.pages.get(path, Raw({}, 404))
             page = page(body) if callable(page) else page
             return page if isinstance(page, Raw) else Raw(page)
-        asked = Asked(body["response_format"]["json_schema"]["name"], body["messages"][-1]["content"])
+        asked = Asked(body["response_format"]["json_schema"]["name"], *_content(body["messages"][-1]["content"]))
         self.requests.append(body)
         self.asked.append(asked)
         answer = self.script[asked.phase](asked)

@@ -48,6 +48,8 @@ def _compile(home: Home, args: Namespace, files: list[Path]) -> int:
         capture.ensure_baseline(home)  # Whatever changes after this backfill is the next cycle's to read.
     with running(home, options, console, f"backfill {args.paths}", never_queue=True) as pipeline:
         pipeline.backfill(files, args.adopt)
+        if options.max_calls == args.max_calls:  # A price that the user agreed to counted no image.
+            pipeline.describe_images()
     code = summarise(home, pipeline.report, args.json)
     first_run.conclude(home, [pipeline.report], options, args.paths)
     return 1 if args.paths and not pipeline.report.ingested.files else code

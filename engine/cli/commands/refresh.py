@@ -16,4 +16,5 @@ def arguments(parser: ArgumentParser) -> None:
 def run(home: Home, args: Namespace) -> int:
     with running(home, options_of(args), Console(), "refresh") as pipeline:
         pipeline.refresh(args.retry)
+        pipeline.describe_images(args.retry)
     return summarise(home, pipeline.report, args.json)

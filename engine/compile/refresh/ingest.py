@@ -15,6 +15,7 @@ from core.inbox import Inbox
 from core.projects.placing import place_session
 from core.tombstones import Tombstones
 from core.types import Session, Turn
+from engine.compile.refresh.images import is_still_described
 from engine.compile.refresh.mapping import Mapper
 from engine.compile.refresh.rereading import under_stored_ids
 from engine.compile.refresh.speakers import Speakers
@@ -134,6 +135,8 @@ class _Ingestion:
         evidence, projects = self._workspace.evidence, self._workspace.projects
         project = place_session(projects, session)
         known = evidence.session(session.key)
+        if known and is_still_described(evidence, session):
+            return
         session.turns = under_stored_ids(evidence, session)
         if known and session.path and session.agent != "git":  # A log shows only the current branch.
             session.turns = _revised(evidence, session)

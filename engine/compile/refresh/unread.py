@@ -7,6 +7,7 @@ from itertools import groupby
 
 from core.atoms import Reads
 from core.evidence import Evidence, SessionInfo
+from core.images import is_image
 from core.projects import Projects
 from core.types import Turn
 from input.chunker import Chunk, Line, context_lines, lines_of, pack
@@ -25,11 +26,14 @@ class Stretch:
 
 
 def unread(sessions: Iterable[SessionInfo], projects: Projects, reads: Reads, by: str) -> list[Stretch]:
-    """A model reads again what only the rules have read; the rules read nothing that a model has."""
+    """A model reads again what only the rules have read; the rules read nothing that a model has.
+
+    An image's description is a model's words, and no receipt for any fact.
+    """
     stretches = []
     for info in sessions:
         done = reads["model"].get(info.key, set()) | reads["rules" if by == "rules" else "parked"].get(info.key, set())
-        if len(done) < info.turns and not projects.excludes_session(info):
+        if len(done) < info.turns and not (projects.excludes_session(info) or is_image(info.path)):
             project = projects.of(info)
             positions = (n for n in range(info.turns) if n not in done)
             stretches += [Stretch(info.key, project, start, stop) for start, stop in runs_of(positions)]
