@@ -11,7 +11,7 @@ from support import REPO
 from support.clients import RealClaude
 from support.mcp import answer_to
 from support.sandbox import Sandbox
-from support.vendor_api import ToolCall
+from support.vendor_api import Request, ToolCall
 
 
 def calls_on(test):
@@ -92,3 +92,20 @@ class ClaudeCode(RealClaude):
         self.assertIn("Long-term memory compiled", sent)
         [stored] = [fact for fact in self.facts() if fact["by"] == "agent"]
         self.assertEqual((stored["receipts"][0]["session"], stored["project"]), ("claude-code:mcp", str(self.project)))
+
+    def test_its_agent_is_the_model_when_the_user_picks_the_refresh_prompt(self):
+        def answer(request):
+            last = Request("", {"messages": request.body["messages"][-2:]}, {}).text
+            if task := re.findall(r"Task (\S+), part", last):
+                return ToolCall("mcp__memory__answer_task", {"id": task[-1], "answer": answer_to(task[-1], last)})
+            begins = request.tools and "Bring my memory up to date" in request.text and "No task is left." not in last
+            return ToolCall("mcp__memory__read_task", {}) if begins else "Done."
+
+        self.mem("capture")
+        self.transcript().user("Releases are cut on Tuesdays.")
+        self.claude("mcp", "add", "-s", "user", "memory", "--", "python3", REPO / "mem.py", "mcp")
+        self.api.answer = answer
+        self.session("/mcp__memory__refresh", "--allowedTools", "mcp__memory__*")
+        self.assertEqual(self.texts(), ["Releases are cut on Tuesdays."])
+        self.backfill()
+        self.assertEqual(self.files_holding("read every part"), [])
