@@ -137,6 +137,13 @@ class Content(Case):
         self.assertEqual((record["task"], record["remaining"]), (TASK, REMAINING))
         self.assertEqual(record["continues"], f"claude-code:{first.id}")
 
+    def test_a_list_from_an_earlier_task_is_marked_and_in_time_dropped(self):
+        session = self.left_open().assistant("Paused.").user("Profile the export job.").assistant("It takes 3 s.")
+        self.assertEqual(self.handoff()["remaining"][1], "Document the errors (listed before this task)")
+        for prompt in ("Upgrade the linter config.", "Rename the billing module."):
+            session.user(prompt).assistant("Done.")
+        self.assertEqual(self.handoff()["state"], "finished")
+
     def test_sessions_say_what_came_of_each(self):
         self.transcript().user("ok").user(TASK).assistant("Added the route.\n\nStill to do:\n1. Partial amounts")
         self.backfill()

@@ -164,9 +164,9 @@ def _read_lead(file: str, written: float, live: tuple[Session, Activity]) -> Lea
 
 def _ids_in(file: str) -> tuple[str, ...]:
     """What a session in this file may be called."""
-    folder, name = os.path.split(file)
+    folder, _, name = file.rpartition(os.sep)
     stem = name.partition(".")[0]
-    return stem, stem[-36:], os.path.basename(folder)
+    return stem, stem[-36:], folder.rpartition(os.sep)[2]
 
 
 def _top_of(folder: str) -> str:

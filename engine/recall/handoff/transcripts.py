@@ -5,9 +5,8 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from stat import S_ISREG
 from typing import NamedTuple
 
 from adapters.history import DATABASES, agent_places, project_places
@@ -53,7 +52,7 @@ class Transcripts:
         self._note(os.path.join(top, pattern) if is_one_file else top)
         found: dict[str, float] = {}
         for folder, matches in leaves([(Path(top), pattern)]):
-            found.update(_changed(entry.path for entry in entries_of(folder) if matches(entry.name)))
+            found.update(_changed(folder, matches))
             if any(name in _dashed(folder[len(top) :]) for name in names):  # Many tools name it after the project.
                 self._note(folder)
         below = os.path.dirname(max(found, key=found.__getitem__, default=""))
@@ -97,13 +96,13 @@ def _read(path: str, offset: int) -> bytes:
     return b""
 
 
-def _changed(paths: Iterator[str]) -> Iterator[tuple[str, float]]:
-    for path in paths:
+def _changed(folder: str, matches: Callable[[str], object]) -> Iterator[tuple[str, float]]:
+    for entry in entries_of(folder):
         try:
-            status = os.stat(path)
-            log = f"{path}-wal" if path.endswith(DATABASES) else ""
-            if S_ISREG(status.st_mode):
-                yield path, max(status.st_mtime, os.path.getmtime(log) if log and os.path.exists(log) else 0)
+            if matches(entry.name) and entry.is_file():
+                yield entry.path, entry.stat().st_mtime
+                if entry.name.endswith(DATABASES) and (log := os.stat(f"{entry.path}-wal")).st_size:
+                    yield entry.path, max(entry.stat().st_mtime, log.st_mtime)
         except OSError:
             continue
 
