@@ -39,6 +39,7 @@ class Activity:
     ending: str = ""  # Empty if someone's words come last.
     handed_back: bool = False  # The client says that the agent's turn is over. Not all do.
     last_call: str = ""
+    last_call_at: str = ""
     at: str = ""
 
 
@@ -92,10 +93,8 @@ class _Reader:
         if command := command_of(call):
             found.commands.append(Command(command, self._at))
             self._running[call.id] = found.commands[-1]
-        if target := command or target_of(call):
-            found.last_call = command or f"{call.name} {target}"
-        elif call.name.endswith("handoff"):
-            found.last_call = call.name
+        if (target := command or target_of(call)) or call.name.endswith("handoff"):
+            found.last_call, found.last_call_at = command or f"{call.name} {target}".strip(), self._at
 
     def _result(self, name: str, part: Json) -> None:
         self.found.todos.take_result(name, part)
@@ -116,7 +115,7 @@ class _Reader:
         elif text.startswith("[Request interrupted by user"):
             found.ending = INTERRUPTED
         elif _is_speech(part, text):
-            found.ending, found.last_call, found.handed_back = "", "", False
+            found.ending, found.handed_back = "", False
 
 
 def _is_speech(part: Json, text: str) -> bool:

@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"Task #(\w+) created")
 
 class TodoList:
     def __init__(self) -> None:
-        self.at = ""
+        self.began = self.at = ""
         self._items: dict[str, tuple[str, str]] = {}
         self._queries: list[str] = []
 
@@ -37,7 +37,7 @@ class TodoList:
 
     def take_call(self, call: Call, at: str) -> bool:
         """Whether the call was about the list."""
-        given = call.arguments
+        given, before = call.arguments, {text for text, _ in self._items.values()}
         if call.name == "TaskCreate":
             if all(state == DONE for _, state in self.items):
                 self._items.clear()  # As the client does: a new piece of work begins.
@@ -51,6 +51,8 @@ class TodoList:
         else:
             return False
         self.at = at
+        if before.isdisjoint(text for text, _ in self._items.values()):
+            self.began = at
         return True
 
     def take_result(self, call_id: str, result: Json) -> None:

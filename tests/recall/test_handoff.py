@@ -144,6 +144,21 @@ class Content(Case):
             session.user(prompt).assistant("Done.")
         self.assertEqual(self.handoff()["state"], "finished")
 
+    def test_a_question_in_the_middle_of_a_list_is_not_the_task_and_a_terse_remark_gets_its_context(self):
+        session = self.left_open().assistant("The route is in.").user("Is the ledger table indexed by customer?")
+        calls(
+            session.assistant("Each handler needs the same check for a partial amount, so I'll add it to all."),
+            "TodoWrite",
+            todos=TODOS,
+        )
+        for name in ("Card", "Bank"):
+            calls(session.assistant(f"**{name}:**"), "Edit", file_path=str(self.project / "handlers.py"))
+        record = self.handoff("--session", session.assistant("**Wallet:**").id)
+        self.assertEqual(
+            [record[key] for key in ("task", "stopped_at", "last_action")], [TASK, "Wallet:", "Edit handlers.py"]
+        )
+        self.assertRegex(record["before_that"], "^Each handler .* Card: Bank:$")
+
     def test_sessions_say_what_came_of_each(self):
         self.transcript().user("ok").user(TASK).assistant("Added the route.\n\nStill to do:\n1. Partial amounts")
         self.backfill()

@@ -54,8 +54,8 @@ def commits(work: Work, task: Request) -> list[str]:
     return [f"Committed: {found[1]}" for found in map(_COMMIT.search, work.safe(made[-3:])) if found]
 
 
-def last_action(work: Work) -> str | None:
-    [text] = work.safe([work.activity.last_call if work.activity.ending else ""])
+def last_action(work: Work, latest: Request) -> str | None:
+    [text] = work.safe([work.activity.last_call if work.activity.last_call_at >= latest.at else ""])
     return shorten(text.replace(f"{work.info.cwd}/", ""), 160) or None
 
 

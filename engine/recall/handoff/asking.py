@@ -59,7 +59,7 @@ def handoff(home: Home, project: str | None, folder: str | None = None, caller: 
     with Evidence(home) as evidence:
         chooser = Chooser(home, evidence, project, folder, THOROUGH)
         found = [*islice(_read(chooser, chooser.leads()[:12], _notes(home, project)), 5)]
-    own = next((record for lead, work, record in found if _is_asking(lead, work, record, caller)), None)
+    own = next((record for lead, _, record in found if _is_asking(lead, record, caller)), None)
     records = [record for _, _, record in found if record is not own][:4]
     if not records:
         return None
@@ -147,11 +147,11 @@ def _is_aside(record: Json) -> bool:
     )
 
 
-def _is_asking(lead: Lead, work: Work, record: Json, caller: str) -> bool:
+def _is_asking(lead: Lead, record: Json, caller: str) -> bool:
     if caller and record["session"].endswith(f":{caller}"):
         return True
     is_busy = record["state"] in (WORKING, UNANSWERED) and _is_just_now(lead)
-    return is_busy and bool(_ASKS_US.search(work.activity.last_call) or (caller.startswith(record["agent"])))
+    return is_busy and bool(_ASKS_US.search(record["last_action"] or "") or (caller.startswith(record["agent"])))
 
 
 def _is_just_now(lead: Lead) -> bool:

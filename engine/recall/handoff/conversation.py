@@ -17,7 +17,12 @@ def requests_of(work: Work) -> list[Request]:
     given = work.activity.orders
     orders = [*zip((at for at, _ in given), work.safe([text for _, text in given]), strict=True)]
     requests = _with_steering(work, requests_in(work.turns, orders))
-    return _untyped(work, requests) + requests
+    once = [
+        each
+        for each, following in zip(requests, [*requests[1:], None], strict=False)
+        if not following or following.text != each.text
+    ]
+    return _untyped(work, once) + _within_list(work, once)
 
 
 def replies_after(work: Work, request: Request) -> list[Reply]:
@@ -42,14 +47,23 @@ def answered(work: Work, request: Request) -> str | None:
         return joined(options[:3])
     if len("".join(reply.asks)) > 50:
         return end_of(reply.asks[-2:], 320)
+    is_assent = not (request.stands_alone or re.search(r"(?i)\b(?:commit|push|pr)\b", request.text))
     points_back = len(request.text) < 100 and _POINTS_BACK.search(request.text)
-    return end_of(reply.said[-3:], 320) if reply.asks or points_back or not request.stands_alone else None
+    return end_of(reply.said[-3:], 320) if reply.asks or points_back or is_assent else None
 
 
 def end_of(sentences: list[str], limit: int) -> str | None:
     while len(sentences) > 1 and len(" ".join(sentences)) > limit:
         sentences = sentences[1:]
     return shorten(joined(sentences), limit) or None
+
+
+def _within_list(work: Work, requests: list[Request]) -> list[Request]:
+    """A question or a short word is no new task, if the agent went on with the to-do list that it had before."""
+    listed = work.activity.todos
+    within = [each for each in requests[1:] if "" < listed.began < each.at < listed.at]
+    asides = [each for each in within if "?" in each.text or len(each.text) < 100] if len(within) <= 3 else []
+    return [each._replace(steers=True) if each in asides else each for each in requests]
 
 
 def _untyped(work: Work, requests: list[Request]) -> list[Request]:

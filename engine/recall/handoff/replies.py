@@ -41,7 +41,7 @@ _INTENT = re.compile(
     r"|i['’]m (?:now |also )?\w+ing)\b|^(?:now|next)\b(?! (?:you|it|when|if|every|all|both)\b|:)"
     r"|^(?:re-?)?(?:runn|check|spawn|start|creat|add|fix|updat|writ|push|commit|dispatch|verify|implement|mak|look)"
     r"t?ing\b(?!.*\b(?:is|are|was|were|will|would)\b)"
-    r"|(?:ましょう|てみます|(?:確認|修正|実行|追加|作成|実装|更新)します)[。：:]?$"
+    r"|(?:ましょう|てみます|(?<!お願い)(?<!いた)します|[見べめせえきり]ます(?<!あります)(?<!なります)(?<!できます))[。：:]?$"
 )
 _WAITS = re.compile(r"(?i)\bwait(?:ing)? (?:on|for) (?!you)")
 _OFFER = re.compile(r"(?i)\b(?:if|once|when|whenever) you|\b(?:every|in the|any) future|from now on|and i['’]ll")
@@ -92,7 +92,7 @@ def reply_of(text: str) -> Reply:
     reply.waits = not reply.asks and bool(_WAITS.search(last))
     announces = any(map(_INTENT.search, reply.said[-2 if len(text) < 400 else -1 :])) and not _OFFER.search(last)
     reply.goes_on = reply.waits or text.rstrip().endswith((":", "：")) or (announces and not reply.asks)
-    reply.is_report = len(text) > 400 or bool(reply.asks or reply.left or "。" in text or _REPORTS.search(text))
+    reply.is_report = len(text) > 400 or bool(reply.asks or reply.left or "ました" in text or _REPORTS.search(text))
     return reply
 
 

@@ -28,7 +28,7 @@ def report_of(work: Work) -> Json | None:
     task, latest = requests[number], requests[-1]
     since_task, since_latest = (replies_after(work, request) for request in (task, latest))
     final = since_latest[-1] if since_latest else Reply()
-    is_cut = not since_latest or _is_cut(activity, final, latest)
+    is_cut = not since_latest or _is_cut(activity, since_latest, latest)
     closed = _closing(work, task, latest) if is_cut else final
     todos = todos_of(work, requests)
     remaining = [f"{text} (in progress)" if state == STARTED else text for text, state in todos if state != DONE]
@@ -56,9 +56,10 @@ def report_of(work: Work) -> Json | None:
         "latest_answers": answered(work, latest) if latest is not task else None,
         "done": _short(done[-MOST:] + (closed.done or _findings(since_task[:-1]))[:5]),
         "outcome": shorten(joined(closed.done[:2] or done[-2:]), 240) or None,
-        "stopped_at": _stopped_at(since_latest) if is_cut else None,
+        "stopped_at": end_of(final.said, 450) if is_cut else None,
+        "before_that": _before_that(since_latest) if is_cut else None,
         "ended_with": None if is_cut else _ended_with(final),
-        "last_action": last_action(work),
+        "last_action": last_action(work, latest) if is_cut else None,
         "question": shorten(" ".join(final.asks[-3:]), 500) or None,
         "remaining": _short(remaining[:MOST]),
         "plan": _short(plan_of(work, requests)[:MOST]) if is_cut and not todos else [],
@@ -80,12 +81,14 @@ def is_all_facts(work: Work) -> bool:
     )
 
 
-def _is_cut(activity: Activity, final: Reply, latest: Request) -> bool:
+def _is_cut(activity: Activity, replies: list[Reply], latest: Request) -> bool:
     """Where the client does not say whether the agent had finished, its last words have to."""
+    final = replies[-1]
     if activity.ending or activity.handed_back:
         return bool(activity.ending) or final.waits
     is_ticked_off = {state for _, state in activity.todos.items} == {DONE} and activity.todos.at == activity.at
-    return final.goes_on or (activity.at > latest.at and not (final.is_report or is_ticked_off))
+    is_answer = latest.text.endswith(("?", "？")) and len(replies) == 1
+    return final.goes_on or (activity.at > latest.at and not (final.is_report or is_ticked_off or is_answer))
 
 
 def _closing(work: Work, task: Request, latest: Request) -> Reply:
@@ -101,12 +104,14 @@ def _earlier(requests: list[Request]) -> list[str]:
     return [text for text in telling if text in (telling[0], fullest, *telling[-2:])]
 
 
-def _stopped_at(replies: list[Reply]) -> str | None:
-    """A remark such as "Now the tests:" needs the one before it."""
-    said = replies[-1].said if replies else []
-    if len(" ".join(said)) < 80 and len(replies) > 1:
-        said = [*replies[-2].said[-2:], *said]
-    return end_of(said, 450)
+def _before_that(replies: list[Reply]) -> str | None:
+    """A remark such as "Now the tests:" needs those before it, back to one that says what they are about."""
+    said: list[str] = []
+    for number in range(len(replies) - 1, max(len(replies) - 9, 0), -1):
+        if len(" ".join(replies[number].said)) >= 70:
+            break
+        said = [*replies[number - 1].said[-2:], *said]
+    return end_of([shorten(each, 200) for each in said], 450)
 
 
 def _ended_with(reply: Reply) -> str | None:

@@ -27,7 +27,7 @@ _UNSPACED_STEERING = re.compile(
 _GREETING = re.compile(r"(?i)\W*(?:hi|hello|hey|test|ping|thanks?|thank you|ok(?:ay)?|exit|quit)(?: there)?\W*")
 _LEANS_BACK = re.compile(
     r"(?i)(?:(?:ok|okay|sure|oh|hm+)\W+)*(?:(?:let'?s |please )?(?:do|try|go with) (?:that|it|this|both|them|option)\b"
-    r"|(?:i meant|go ahead|go(?= ?[-,.])|yes|yeah|yep|no|nope|sorry)\b)"
+    r"|(?:but|i meant|go ahead|go(?= ?[-,.])|yes|yeah|yep|no|nope|sorry)\b)"
 )
 _PICKING_UP = re.compile(r"(?i)\b(?:hand-?off|(?:pick|take) (?:it |this )?(?:up where|over)|where .{0,30}left off)\b")
 

@@ -67,7 +67,7 @@ def _short(record: Json, width: int) -> Iterator[str]:
     yield f"Task: {_asked(record, 'task', width * 3 // 2, width * 2 // 3)}"
     if record["latest"]:
         yield f"Then: {_asked(record, 'latest', width, width * 2 // 3)}"
-    if following := " ".join(_next(record, width)):
+    if following := " ".join(_next(record, width)) * (record["state"] != "unfinished" or bool(record["question"])):
         yield f"Next: {following}"
     lists = {"Remains": "remaining", "Its plan": "plan", "Failed": "failed", "Done or reported": "done"}
     for label, key in lists.items():
@@ -110,12 +110,17 @@ def _next(record: Json, longest: int) -> Iterator[str]:
     if words := record["stopped_at"]:
         ending = words if len(words) <= longest else "…" + words[-longest:].split(" ", 1)[-1]
         yield f'The agent\'s last words: "{ending}"'
+        if record["before_that"] and (room := longest - len(ending)) > 60:
+            yield f'Just before, it said: "{both_ends(record["before_that"], room)}"'
     elif record["question"]:
         yield f'The agent asked: "{shorten(record["question"], longest)}"'
     elif record["state"] == "unanswered":
         yield f'Take up the user\'s last message: "{both_ends(record["latest"] or record["task"], longest // 3)}"'
     elif record["state"] == "finished":
         yield "Nothing is under way: the agent has replied to the last request, and the next move is the user's."
+    elif record["state"] == "unfinished":
+        first = shorten(record["remaining"][0], longest // 3)
+        yield f"The agent has replied to the last request. First of what remains: {first}"
     if record["last_action"]:
         yield f"Its last action: `{shorten(record['last_action'], longest // 3)}`"
 
