@@ -1,3 +1,3 @@
 """Types, configuration and the stores of a memory home."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
