@@ -15,13 +15,13 @@ from core.projects import USER, Projects, scope_of
 from engine.recall.handoff import wording
 from engine.recall.handoff.choosing import (
     ELSEWHERE,
-    HERE,
     HURRIED,
     OLD_DAYS,
     SAME_BRANCH,
     SAME_TREE,
     THOROUGH,
     Chooser,
+    Effort,
     Lead,
 )
 from engine.recall.handoff.report import FINISHED, UNANSWERED, WAITING, is_all_facts, report_of
@@ -86,10 +86,12 @@ def handoff_of(home: Home, given: str, folder: str) -> Json:
     return {**found[keys.pop()], "project": project, "others": []}
 
 
-def at_start(home: Home, project: str, folder: str, agent: str, citing: Citing, room: int = START_BYTES) -> Start:
+def at_start(
+    home: Home, project: str, folder: str, agent: str, citing: Citing, room: int = START_BYTES, effort: Effort = HURRIED
+) -> Start:
     records, made, expires = list[Json](), time.time_ns(), time.time() + OLD_DAYS * 86400
     with Evidence(home) as evidence:
-        chooser = Chooser(home, evidence, project, folder, HURRIED)
+        chooser = Chooser(home, evidence, project, folder, effort)
         watched = {path: signature(path) for path in (chooser.reflog.files if chooser.reflog else ())}
         for lead, work, record in _read(chooser, chooser.leads()[:4], citing):
             if record["state"] == UNANSWERED and record["agent"] == agent and _is_just_now(lead) and _is_new(work):
@@ -107,7 +109,7 @@ def _read(chooser: Chooser, leads: list[Lead], citing: Citing) -> Iterator[tuple
     reflog = chooser.reflog
     for lead in leads:
         if (work := chooser.read(lead, citing)) and (record := report_of(work)):
-            commits = reflog.commits_after(lead.written + 1) if reflog and lead.nearness == HERE else 0
+            commits = chooser.commits_since(lead)
             is_old = lead.is_old or commits >= OUTDATING_COMMITS
             is_ours = lead.nearness > SAME_TREE or (lead.nearness == SAME_TREE and record["state"] != WAITING)
             record.update(

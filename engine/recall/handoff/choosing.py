@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from adapters.history import DATABASES, agent_places, project_places
 from core import clock, state_files
 from core.errors import Unreadable
 from core.evidence import Evidence, SessionInfo
@@ -37,7 +38,8 @@ class Effort(NamedTuple):
     prompts: int
 
 
-HURRIED, THOROUGH = Effort(150, 4, 8 << 20, 8), Effort(3000, 60, 256 << 20, 40)
+HURRIED, THOROUGH = Effort(150, 4, 8 << 20, 8), Effort(3000, 20, 256 << 20, 40)
+STORED = Effort(0, 0, 0, 0)  # No transcript is looked at.
 
 
 @dataclass
@@ -61,7 +63,9 @@ class Chooser:
         self._top_of = cache(_top_of)
         self._top = folder and self._top_of(folder)
         self.reflog = Reflog(self._top) if self._top else None
-        self.transcripts = Transcripts(home, [*dict.fromkeys([folder, self._top])] if folder and self._top else [])
+        folders = [*dict.fromkeys([folder, self._top])] if folder and self._top else []
+        places = [*agent_places(home), *project_places(home, folders)] if effort is not STORED else []
+        self.transcripts = Transcripts(places, folders)
 
     def leads(self) -> list[Lead]:
         """The best first."""
@@ -89,6 +93,10 @@ class Chooser:
             work.info.branch = work.safe([lead.info.branch or ""])[0] or None
         work.info.last = work.info.last or lead.info.last
         return work
+
+    def commits_since(self, lead: Lead) -> int:
+        counts = lead.nearness == HERE and self._effort is not STORED
+        return self.reflog.commits_after(lead.written + 1) if self.reflog and counts else 0
 
     def _is_own(self, info: SessionInfo) -> bool:
         return self._projects.of(info) == self._project and not self._projects.excludes_session(info)
@@ -158,7 +166,7 @@ def _read_lead(file: str, written: float, live: tuple[Session, Activity]) -> Lea
     session, activity = live
     times = [*filter(None, [activity.at, *(turn.at for turn in session.turns)])] or [_stamp(written)]
     info = SessionInfo(session.key, cwd=session.cwd, branch=session.branch, first=min(times), last=max(times))
-    is_shared = file.endswith((".db", ".vscdb"))
+    is_shared = file.endswith(DATABASES)
     return Lead(info, file, seconds(info.last) if is_shared else written, live)
 
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from adapters.history import DATABASES, agent_places, project_places
+from adapters.agent.places import Place
+from adapters.history import DATABASES
 from core import clock
-from core.home import Home
 from engine.recall.hooks.prebuilt import signature
 from input.folders import entries_of, leaves
 
@@ -31,13 +31,13 @@ class Glance(NamedTuple):
 
 
 class Transcripts:
-    def __init__(self, home: Home, folders: list[str]) -> None:
-        """`folders` are those of a project, in which some tools keep their history."""
+    def __init__(self, places: list[Place], folders: list[str]) -> None:
+        """`folders` are those of the project."""
         self.watched: dict[str, str] = {}
         self.changed: dict[str, float] = {}  # Each file and when it was written, the latest first.
         self._began = time.time_ns()
         names = {_dashed(os.path.basename(folder)) for folder in folders} - {""}
-        for top, pattern in [*agent_places(home), *project_places(home, folders)]:
+        for top, pattern in places:
             if not pattern.endswith((".zst", "memory/*.md")):
                 self._look_in(str(top), pattern, names)
         self.changed = dict(sorted(self.changed.items(), key=lambda pair: -pair[1]))
