@@ -56,7 +56,7 @@ class InMidSession(Recalling):
         self.assertNotIn(pushing, start)
         self.assertIn(pushing, self.ran("git push origin main"))
         later = "".join(self.prompted(f"Look after the {name} {name}ling") for name in ANIMALS)
-        self.assertTrue(5000 < len(later.encode()) <= 6000, len(later))
+        self.assertTrue(7000 < len(later.encode()) <= 8000, len(later))
         ids = re.findall(r"\((\w{8}), ", start + later)
         self.assertEqual(len(ids), len(set(ids)))
         self.assertLess(len(self.told("subagent-start", agent_id="a").encode()), 3000)

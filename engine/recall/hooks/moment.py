@@ -12,8 +12,8 @@ from engine.recall.hooks import prebuilt
 from engine.recall.hooks.session import Session
 from engine.recall.hooks.wire import text_at
 
-SESSION_BYTES = 6000  # From a session's start to its next compaction.
-TOOL_BYTES = 4500  # Tools stop sooner, so that a late prompt still gets its answer.
+SESSION_BYTES = 8000  # From a session's start to its next compaction.
+TOOL_BYTES = 5500  # Tools stop sooner, so that a late prompt still gets its answer.
 MOST_PER_PROMPT, MOST_PER_TOOL = 10, 5
 CALL_BYTES = 2500
 RULES_BYTES, TASK_BYTES = 2900, 1200  # A subagent's text, and how much of that is for its task.

@@ -71,8 +71,7 @@ def prebuild(home: Home) -> None:
     entries = {path: read_cache(path) for path in (home.root / prebuilt.FOLDER).glob("*.json")}
     latest, left = _latest_sessions(home) if entries else {}, MOST_PREBUILT
     for path, entry in sorted(entries.items(), key=lambda pair: str(pair[1].get("last")), reverse=True):
-        is_current = all(prebuilt.is_current(part, None) for part in (entry, entry.get("handoff", {})))
-        if is_current and entry.get("last") == latest.get(entry.get("project", ""), ""):
+        if prebuilt.is_current(entry, None) and entry.get("last") == latest.get(entry.get("project", ""), ""):
             continue
         seen, left = prebuilt.signature(str(path)), left - 1
         with contextlib.suppress(Exception):  # The hook meets the same failure, and reports it where it is seen.

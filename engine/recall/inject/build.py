@@ -57,7 +57,7 @@ def build(
         home,
         cwd,
         instruction_files,
-        lambda holdings: compose(holdings, form, recalling, last_session(holdings, cwd).lines),
+        lambda holdings: compose(holdings, form, recalling, last_session(holdings, cwd, for_a_file=True).lines),
     )
 
 
