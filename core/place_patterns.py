@@ -10,6 +10,7 @@ from core.repository.names import host_and_path, is_folder, normal_folder, norma
 from core.repository.remotes import git_settings, remote_name, rewritten
 
 _VARIABLE = r"\$\{(\w+)\}|\$(?:env:)?([A-Za-z_]\w*)|%([A-Za-z_]\w+)%"
+_DEEPEST = 3  # Levels that `**` is followed on disk, which cannot be walked whole on each run.
 _HOST = r"[\w*-]+(?:\.[\w*-]+)+(?:/|$)"
 
 
@@ -50,7 +51,8 @@ class Pattern:
         if re.search(r"[*?[]", written):
             import glob
 
-            found += glob.glob(written)
+            for spelling in {written.replace("/**/", "/" + "*/" * depth) for depth in range(_DEEPEST + 1)}:
+                found += glob.glob(spelling)
         return [normal_folder(folder) for folder in map(os.path.realpath, found) if os.path.isdir(folder)]
 
     @cached_property
