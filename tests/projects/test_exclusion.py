@@ -34,8 +34,9 @@ class Exclusion(WithRepositories):
     def test_a_deep_pattern_covers_a_lost_worktree_though_no_session_was_in_the_checkout(self):
         self.checkout("code/team/app", URL)
         self.said_to_codex("gone", "The cache is Redis.", URL)
+        other = self.said("notes")
         for rule in ("~/**/code/team/app", "~/**/app"):
-            self.assertEqual(self.read_with(rule), set(), rule)
+            self.assertEqual(self.read_with(rule), {other}, rule)
 
     def test_a_subfolder_is_covered_in_every_worktree(self):
         app = self.checkout("app", URL, ["secret/plan.md"])
