@@ -304,6 +304,11 @@ class EveryAgent(Case):
                     self.assertEqual((record["agent"], record["task"]), (agent, formats.ASKED))
                     self.assertNotIn("NOISE", json.dumps(record))
 
+    def test_a_branch_that_codex_made_is_named(self):
+        name, command = ".codex/sessions/2026/03/01/rollout-old.jsonl", json.dumps({"cmd": "git switch -c fix/port"})
+        call = formats.codex_line("response_item", type="function_call", name="exec_command", arguments=command)
+        self.assertEqual(self.told_of({name: formats.FILES[name][1] + formats.lines(call)})["branch"], "fix/port")
+
     def test_each_clients_list_is_understood(self):
         def named(key):
             return [{key: todo["content"], "status": todo["status"]} for todo in TODOS]

@@ -16,6 +16,7 @@ _LOOKING = re.compile(r"(?:cd \S+ *(?:&&|;|\n) *)?(?:rg|grep|ls|cat|sed|find|hea
 _COMMIT = re.compile(
     r"""git commit[^\n]*? -\w*m ["'](?:\$\(cat <<-?['"]?\w+['"]?\n\s*)?([^\n"]+?)(?:["\n]|'(?:\s|$))"""
 )
+_NEW_BRANCH = re.compile(r"\bgit (?:switch -[cC]|checkout -[bB]) ['\"]?([\w./-]+)")
 _STEP = re.compile(r"(?m)^(?:#{2,4} (?:(?:Step|Phase|Task) )?\d+[.:)]|\d+\.|[-*] \[ \]) +(.+)")
 
 
@@ -57,6 +58,13 @@ def commits(work: Work, task: Request) -> list[str]:
 def last_action(work: Work, latest: Request) -> str | None:
     [text] = work.safe([work.activity.last_call if work.activity.last_call_at >= latest.at else ""])
     return shorten(text.replace(f"{work.info.cwd}/", ""), 160) or None
+
+
+def branch_of(work: Work) -> str | None:
+    """Only Claude Code records a change of branch."""
+    commands = work.activity.commands if work.info.agent != "claude-code" else []
+    made = [found[1] for each in commands if not each.failed and (found := _NEW_BRANCH.search(each.text))]
+    return next(iter(work.safe(made[-1:])), "") or work.info.branch
 
 
 def files_of(work: Work) -> list[str]:

@@ -114,7 +114,9 @@ def _read(chooser: Chooser, leads: list[Lead], citing: Citing) -> Iterator[tuple
             is_ours = lead.nearness > SAME_TREE or (lead.nearness == SAME_TREE and record["state"] != WAITING)
             record.update(
                 elsewhere=lead.nearness in (ELSEWHERE, SAME_BRANCH),
-                branch_here=reflog.branch if reflog and lead.nearness == SAME_TREE else None,
+                branch_here=reflog.branch
+                if reflog and lead.nearness == SAME_TREE and reflog.branch != record["branch"]
+                else None,
                 commits_since=commits,
                 old=is_old,
                 faded=is_old or record["state"] == FINISHED or not is_ours,

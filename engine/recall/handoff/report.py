@@ -6,7 +6,7 @@ from core.files import Json
 from core.text import shorten
 from core.tombstones import erased
 from core.types import Turn
-from engine.recall.handoff.actions import commits, failing, files_of, last_action, plan_of, todos_of
+from engine.recall.handoff.actions import branch_of, commits, failing, files_of, last_action, plan_of, todos_of
 from engine.recall.handoff.conversation import answered, end_of, replies_after, reply_before, requests_of
 from engine.recall.handoff.replies import Reply, joined
 from engine.recall.handoff.requests import Request, task_in
@@ -44,7 +44,7 @@ def report_of(work: Work) -> Json | None:
         "agent": info.agent,
         "at": info.last,
         "cwd": info.cwd,
-        "branch": info.branch,
+        "branch": branch_of(work),
         "state": state or (UNFINISHED if remaining else WAITING if final.asks else FINISHED),
         "earlier": _earlier(requests[:number]),
         "task": both_ends(task.text, 900),
