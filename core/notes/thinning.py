@@ -16,7 +16,7 @@ SHOWN = 3
 
 _IN_THE_NOTE = "in the note: "
 
-_MARK = re.compile(rf"(?<= ){MORE}=(\d{{1,9}})-([a-z0-9]{{8}}) (?=[^<>]*-->$)")
+_MARK = re.compile(rf"{MORE}=(?<= {MORE}=)(\d{{1,9}})-([a-z0-9]{{8}}) (?=[^<>]*-->$)")
 _ANY_MARK = re.compile(rf"\s{MORE}=\d+-([a-z0-9]{{8}})\s")
 _ANCHOR = re.compile(r" turn=\S+ span=\S+(?=[^<>]*-->$)")
 
@@ -44,7 +44,9 @@ def whole(text: str, read: Callable[[str], str | None]) -> str:
     """A fact whose file cannot be read keeps its mark, so nothing is lost if the file is only late."""
 
     def fill(fact_id: str, lines: list[str]) -> list[str]:
-        first, *others = footnotes.split(lines) or [""]
+        if not any(f"{MORE}=" in line for line in lines):
+            return []
+        first, *others = footnotes.split(lines)
         if not (mark := _MARK.search(first)) or (rest := read(file_name(fact_id, mark[2]))) is None:
             return []
         return _interleaved([_MARK.sub("", first), *others], [x for line in rest.split("\n") if (x := line.strip())])

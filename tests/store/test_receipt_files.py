@@ -46,10 +46,11 @@ class SaidOften(Asking):
         text = self.note.read_text()
         self.assertEqual(sorted(re.findall(r"build (b\d+x)", text)), ["b1x", "b3x", "b5x"])
         self.assertLess(text[: text.index(f"- {RULE}")].count("\n"), 16)
+        self.mem("view", "--out", self.root / "view.html")
         shutil.rmtree(self.home / "state")
         self.assertEqual(self.quotes(), self.all)
-        why = self.mem("why", self.id_of("linter")).stdout
-        self.assertEqual([quote for quote in self.all if quote not in why], [])
+        for shown in (self.mem("why", self.id_of("linter")).stdout, (self.root / "view.html").read_text("utf-8")):
+            self.assertEqual([quote for quote in self.all if quote not in shown], [])
 
     def test_undo_takes_back_a_receipt_and_brings_back_a_deleted_fact_whole(self):
         self.say(20)
