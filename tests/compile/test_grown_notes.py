@@ -68,6 +68,11 @@ class GrownNotes(InProcess):
         self.mem("undo")
         self.assertEqual(self.texts(), self.before)
 
+    def test_one_fact_takes_in_several_twins_and_no_later_wording_drops_an_earlier_ones_name(self):
+        joint = "Release scripts run only on the main branch; the check is in `ensure_main`."
+        self.quiet_session([(KEPT, NAMED, joint), (KEPT, TWIN, "Release scripts run from the main branch only.")])
+        self.assertEqual({*self.before} ^ {*self.texts()}, {KEPT, NAMED, TWIN, joint})
+
     def test_it_waits_for_review_when_merges_do(self):
         self.configure(merge={"autoPromote": False})
         self.quiet_session([(KEPT, TWIN, "")])

@@ -23,13 +23,16 @@ MOST_SPENT = 5  # One fact in this many.
 class TidyChecks:
     facts: dict[str, Fact]  # By label.
     by: str
-    _taken: set[str] = field(default_factory=set)  # A fact is in one operation at most, so each stands alone.
+    _taken: set[str] = field(default_factory=set)  # Those that have gone, and those that must now stay.
+    _kept: dict[str, Fact] = field(default_factory=dict)  # Each as it is worded after its joins so far.
 
     def operations(self, answer: Json) -> Iterator[Operation]:
         for item in objects(answer, "twins"):
-            keeper, twin = self._free(item, "keep"), self._free(item, "twin")
-            if keeper and twin and (join := self._join(keeper, twin, text_at(item, "text"))):
+            keeper, twin = self._keeper(item), self._free(item, "twin")
+            join = keeper and twin and self._join(keeper, twin, text_at(item, "text"))
+            if keeper and twin and join and join.target not in self._taken:
                 self._taken |= {keeper.id, twin.id}
+                self._kept[join.text] = join.fact or (keeper if keeper.id == join.text else twin)
                 yield join
         for item in objects(answer, "spent")[: len(self.facts) // MOST_SPENT]:
             fact, proof = self._free(item, "fact"), self._free(item, "shown_by")
@@ -40,6 +43,10 @@ class TidyChecks:
     def _free(self, item: Json, key: str) -> Fact | None:
         fact = self.facts.get(text_at(item, key))
         return fact if fact and fact.id not in self._taken else None
+
+    def _keeper(self, item: Json) -> Fact | None:
+        fact = self.facts.get(text_at(item, "keep"))
+        return fact and (self._kept.get(fact.id) or self._free(item, "keep"))
 
     def _join(self, keeper: Fact, twin: Fact, text: str) -> Operation | None:
         if _rank(twin) > _rank(keeper):
