@@ -171,3 +171,10 @@ class Merging(Reading):
         marked = [line for line in self.note_holding(EXPORT).read_text("utf-8").split("\n") if "guard=" in line]
         self.assertEqual(len(marked), 1)
         self.assertRegex(marked[0], "changelog.* guard=once:command:git%20push ")
+
+    def test_a_guard_is_suggested_for_a_known_rule_that_is_said_again(self):
+        self.feed("2026-01-05", RULE)
+        again = {"atom": "A1", "op": "confirm", "target": "F1", "guard": {"command": "make release", "once": True}}
+        self.scripted.script["merge"] = lambda asked: {"operations": [again]}
+        self.feed("2026-02-05", "Always run the export job by hand before you release.")
+        self.assertRegex(self.mem("guard", "list", "--suggested").stdout, f"make release.*\\s+{RULE}")

@@ -165,6 +165,8 @@ class _Application:
         fact = replace(
             fact, receipts=joined(fact.receipts, new.receipts), kind=new.kind if stronger else fact.kind, by=by
         )
+        if guard := marks.mark(new, marks.GUARD):  # A rule that had to be said again is the one to enforce.
+            fact = marks.marked(fact, marks.GUARD, marks.mark(fact, marks.GUARD) or guard)
         if (
             operation.scope == USER
             and self._knowledge.note_of(fact.id).scope != USER
