@@ -38,8 +38,8 @@ class Case(WithRepositories):
         """The hand-off in what the hook prints."""
         payload = json.dumps({"cwd": str(cwd or self.project), "session_id": "new-session"})
         done = Sandbox._run_mem(self, ["hook", agent, "session-start"], payload, self.root, self.env)
-        context = json.loads(done.stdout or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
-        return context.partition("## Last session")[2].partition("\n\n")[0]
+        self.context = json.loads(done.stdout or "{}").get("hookSpecificOutput", {}).get("additionalContext", "")
+        return self.context.partition("## Last session")[2].partition("\n\n")[0]
 
     def short(self):
         return self.mem("inject").stdout.partition("## Last session")[2].partition("\n\n")[0]
@@ -206,6 +206,19 @@ class Choice(Case):
         self.assertIn(TASK, self.start())
         self.transcript().on("2026-01-11").user("Profile the export job.").assistant("Let me start it.")
         self.assertIn("export job", self.start())
+
+    def test_a_hand_off_that_grows_keeps_a_full_start_within_its_size(self):
+        self.mem("remember", "Never create folders named scratch.")
+        rules = (f"- Never restart the service s{number}x before noon.\n" for number in range(300))
+        (self.note_holding("scratch").parent / "rules.md").write_text("".join(rules))
+        self.mem("merge", "--backend", "rules")
+        session = self.transcript().user(TASK).assistant("Let me add the route.")
+        for number in (0, 3, 8):
+            steps = [f"Step {step} " + "moves the ledger along " * 5 for step in range(number)]
+            calls(session, "TodoWrite", todos=[{"content": step, "status": "pending"} for step in steps])
+            session.assistant("I am looking at the ledger. " * 3 * number + "Let me go on.")
+            self.assertIn("Let me go on", self.start())
+            self.assertTrue(8500 < len(self.context.encode()) <= 9000, len(self.context.encode()))
 
     def test_the_tool_passes_over_the_session_that_calls_it(self):
         self.left_open()

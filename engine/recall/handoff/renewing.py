@@ -15,21 +15,21 @@ from engine.recall.hooks import prebuilt
 if TYPE_CHECKING:
     from core.notes.knowledge import Knowledge
 
-OVERRUN = 800  # Bytes past the budget, which leaves 1,000 below what clients accept.
+LEAST_ROOM = 700  # Bytes. With less, facts must make way, or the hand-off would be cut too short to be of use.
 
 
 def renewed(root: str, origin: str, entry: Json) -> Json:
     """Empty if the whole text has to be built: there is no hand-off now, it does not fit, or something failed."""
     home, (agent, cwd), old = Home(Path(root), origin), entry["key"][:2], entry["handoff"]
     before = _written(old["lines"])
-    if entry["output"].count(before) != 1:
-        return {}
     room = _size(old["lines"]) + old["spare"]
+    if room < LEAST_ROOM or entry["output"].count(before) != 1:
+        return {}
     try:
-        new = at_start(home, entry["project"], cwd, agent, lambda key: _citing(home, cwd, key), room + OVERRUN)
+        new = at_start(home, entry["project"], cwd, agent, lambda key: _citing(home, cwd, key), room)
     except Exception:  # The full build meets it again, and reports it.
         return {}
-    if not new.lines or (spare := room - _size(new.lines)) < -OVERRUN:
+    if not new.lines or (spare := room - _size(new.lines)) < 0:
         return {}
     entry = {**entry, "output": entry["output"].replace(before, _written(new.lines)), "handoff": new.record(spare)}
     path = prebuilt.path_of(root, entry["key"])
@@ -41,7 +41,7 @@ def renewed(root: str, origin: str, entry: Json) -> Json:
 
 
 def _size(lines: list[str]) -> int:
-    return len("\n".join(lines).encode())
+    return len("\n".join(map(sentinels.defuse, lines)).encode())
 
 
 def _written(lines: list[str]) -> str:
