@@ -11,6 +11,7 @@ from core.atoms import Reads
 from core.errors import MemError, Unavailable, Waiting
 from core.evidence import SessionInfo
 from core.files import read_cache, write_json
+from core.projects.off_limits import OffLimits
 from core.runs import Operation
 from core.set_aside import CLAIM, SESSION, STEP, describe_bug
 from core.text import count
@@ -104,6 +105,8 @@ class Pipeline:
         for kind in (CLAIM, STEP) if retry else ():
             self._aside.release(kind)
         atoms = [atom for atom in pending_atoms(self.workspace, again) if not self._aside.holds(CLAIM, atom.id)]
+        excluded = OffLimits(self.workspace.home, self.workspace.projects).sessions
+        atoms = [atom for atom in atoms if atom.receipts[0].session not in excluded]
         promote = self.workspace.home.config["merge.autoPromote"]
         self.finish("merge", self.propose(atoms, promote), promote)
         with self._aside.guard(STEP, "compare"):

@@ -1,7 +1,8 @@
 """The user links two projects, or ends that. Nothing else does."""
 
 from core.errors import MemError
-from core.projects.links import is_excluded, partners
+from core.projects.links import partners
+from core.projects.off_limits import OffLimits
 from engine.correct.projects import project_named
 from engine.store.workspace import Workspace
 
@@ -15,7 +16,7 @@ def set_link(workspace: Workspace, first: str, second: str, linked: bool) -> tup
     if not (linked or other in partners(projects, one)):
         raise MemError(f"{one} and {other} are not linked. `projects` shows which are.")
     for name, project in ((first, one), (second, other)) if linked else ():
-        if is_excluded(workspace.home, projects, project):
+        if OffLimits(workspace.home, projects).holds(project):
             raise MemError(f"projects.exclude covers {name} or a stored session of it, so it cannot be linked.")
     kept = [pair for pair in projects.joins.linked if {*map(projects.current, pair)} != {one, other}]
     projects.joins.linked = kept + [(one, other)] * linked

@@ -14,6 +14,7 @@ from core.notes.listing import note_paths
 from core.notes.note import scope_of_path
 from core.packages import package_at
 from core.projects import Projects, scope_of
+from core.projects.off_limits import OffLimits
 from core.text import clean, count, shorten
 from engine.mcp import tasks
 from engine.mcp.writing import write
@@ -76,7 +77,9 @@ class Tools:
         others = {scope_of_path(each) for each in note_paths(self._home.knowledge) if each in note} - set(scopes)
         knowledge = Knowledge(self._home.knowledge, [*scopes, *others])
         paths = [each for each in knowledge.paths() if scope_of_path(each) not in others or each in note]
-        return _fenced(reading.read_note(knowledge, note_named(paths, note, scopes), held)["text"].split("\n"))
+        record = reading.read_note(knowledge, note_named(paths, note, scopes), held)
+        self._refuse_if_excluded(record)
+        return _fenced(record["text"].split("\n"))
 
     def why(self, id: str) -> str:
         with Evidence(self._home) as evidence:
@@ -87,6 +90,7 @@ class Tools:
                 id = with_index(self._home, lambda index: matches_for(index, id, self._filters()))[0]["id"]
                 knowledge = whole
             record = reading.why_record(knowledge, evidence, id)
+        self._refuse_if_excluded(record)
         mark_held_back(self._home, [record], self._scope())
         return _fenced(text for text, _ in wording.why_lines(record, RECEIPTS))
 
@@ -125,6 +129,16 @@ class Tools:
             raise MemError("That path is outside this project.")
         text = path_text(record | {"facts": [fact for fact in record["facts"] if not fact["held_back"]]})
         return _fenced(text.split("\n")) if text else "No fact names that path, and no stored session changed it."
+
+    def _refuse_if_excluded(self, record: Json) -> None:
+        """A whole id or path reaches any note, fact or turn."""
+        excluded, sessions = (
+            OffLimits(self._home),
+            (each.get("session") for each in (record, *record.get("receipts", ()))),
+        )
+        is_theirs = record.get("scope") != self._scope() and excluded.holds(record.get("project"))
+        if is_theirs or any(session in excluded.sessions for session in sessions):
+            raise MemError("That comes from a place that the user has excluded from memory.")
 
     def _scope(self) -> str:
         return places.scope_at(self._home, self._folder)

@@ -3,9 +3,8 @@
 from core import sentinels
 from core.files import Json
 from core.home import Home
+from core.projects import Projects
 from core.text import shorten
-from core.tombstones import Tombstones
-from core.types import Anchor
 from core.vocabulary import INSTRUCTIONS
 from engine.recall.budget import Item, Section, fit
 from engine.recall.search.corpus import Filters
@@ -27,6 +26,8 @@ _SECTIONS = (
 
 def brief(home: Home, index: Index, task: str, filters: Filters, folder: str, budget: int = BUDGET) -> Json:
     """`text` is empty when nothing bears on the task. It is fenced, so that it never comes back as memory."""
+    if Projects(home).excludes(folder):
+        return {"text": "", **{name: [] for name, _, _ in _SECTIONS}}
     hits = _relevant(find(index, task, filters._replace(only="facts"), 40))
     hits = list({hit["id"]: hit for hit in pinned(index, filters) + hits if not hit["superseded_by"]}.values())
     scope = scope_at(home, folder)
@@ -36,7 +37,7 @@ def brief(home: Home, index: Index, task: str, filters: Filters, folder: str, bu
     found = {
         "rules": rules,
         "facts": [hit for hit in hits if hit not in rules],
-        "sessions": _sessions(home, turns),
+        "sessions": _sessions(turns),
     }
     sections = [Section(name, heading, share, [*map(_item, found[name])], False) for name, heading, share in _SECTIONS]
     fit(sections, budget - len(_text([]).encode()))
@@ -56,12 +57,11 @@ def _relevant(hits: list[Json]) -> list[Json]:
     return [hit for hit in hits if hit["score"] >= RELEVANT * best]
 
 
-def _sessions(home: Home, hits: list[Json]) -> list[Json]:
-    """The best turn of each, but none that states what has since been replaced or deleted."""
-    tombstones = Tombstones(home.knowledge)
+def _sessions(hits: list[Json]) -> list[Json]:
+    """The best turn of each, but none that states what has since been replaced."""
     best: dict[str, Json] = {}
     for hit in hits:
-        if not (hit["superseded_by"] or tombstones.covers([Anchor(hit["id"], 0, len(hit["text"]))])):
+        if not hit["superseded_by"]:
             best.setdefault(hit["session"], hit)
     return list(best.values())[:SESSIONS]
 

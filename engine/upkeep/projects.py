@@ -11,7 +11,8 @@ from core.evidence import Evidence
 from core.home import Home
 from core.notes.knowledge import Knowledge
 from core.projects import Projects, is_folder, scope_of
-from core.projects.links import is_excluded, partners
+from core.projects.links import partners
+from core.projects.off_limits import OffLimits
 from core.text import count
 from engine.store.projects.kinship import closest
 from engine.store.projects.profiles import Profile, add_checkouts_on_disk, profiles_of
@@ -84,7 +85,7 @@ def _listed(home: Home, projects: Projects, profile: Profile, hosts: list[Profil
         kin.other.project if kin else None,
         kin.why if kin else None,
         _join(home, name, _known_as(kin.other)) if kin else None,
-        [other for other in partners(projects, name) if not is_excluded(home, projects, other)],
+        [other for other in partners(projects, name) if not OffLimits(home, projects).holds(other)],
     )
 
 

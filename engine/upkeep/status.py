@@ -11,6 +11,7 @@ from core.home import Home
 from core.inbox import Inbox
 from core.notes.knowledge import Knowledge
 from core.projects import Projects
+from core.projects.off_limits import OffLimits
 from core.runs import Runs
 from core.set_aside import CLAIM, FACT, SESSION, SetAside
 from core.settings import COMPILING_PHASES
@@ -31,7 +32,8 @@ def status(home: Home, chooser: Chooser) -> Json:
     reads, fates = atoms.reads(), atoms.fates()
     aside = SetAside(home)
     waiting = unread([s for s in sessions if not aside.holds(SESSION, s.key)], Projects(home), reads, "rules")
-    pending = atoms.all().keys() - fates.keys()
+    excluded = OffLimits(home).sessions
+    pending = {key for key, atom in atoms.all().items() if atom.receipts[0].session not in excluded} - fates.keys()
     in_runs = {operation.atom for run in staged for operation in run.operations}
     unattended = replace(chooser, attended=False, background=True)
     found = {

@@ -1,6 +1,8 @@
 import json
 
+from support.mcp import request
 from support.repositories import WithRepositories
+from support.sandbox import Sandbox
 
 URL = "git@example.com:client/app.git"
 
@@ -54,6 +56,42 @@ class Exclusion(WithRepositories):
         self.said(app)
         self.backfill(code=None)
         self.assertEqual((self.files_holding("Redis"), "generated" in self.told(app)), ([], False))
+
+    def test_what_was_learned_before_the_rule_reaches_no_agent(self):
+        app, other = self.checkout("app", URL), self.checkout("other")
+        self.said(app)
+        self.backfill()
+        [fact], [turn] = self.facts(), self.records("search", "--all", "--only", "turns", "cache")
+        calls = [("search", {"query": "cache", "all_projects": True}), ("read_note", {"note": fact["note"]})]
+        calls += [("why", {"id": fact["id"]}), ("why", {"id": turn["id"]})]
+
+        def told():
+            asked = "".join(request("tools/call", name=name, arguments=given) + "\n" for name, given in calls)
+            answers = Sandbox._run_mem(self, ["mcp"], asked, other, self.env).stdout.splitlines()
+            answers += [self.mem("context", "cache", *where, cwd=other).stdout for where in (["--all"], ["--cwd", app])]
+            return ["Redis" in answer for answer in answers]
+
+        self.assertEqual(told(), [True] * 6)
+        self.configure(projects={"exclude": [URL]})
+        self.assertEqual(told(), [False] * 6)
+        self.assertEqual(self.texts(), [fact["text"]])
+
+    def test_what_was_learned_before_the_rule_reaches_no_model(self):
+        app, model = self.checkout("app", URL), self.model()
+        self.said(app, " ".join(f"Redis shard s{number} listens on port {7000 + number}." for number in range(12)))
+        self.backfill(backend="local")
+        self.mem("capture")
+        self.said(app, "The Redis queue drains at noon.", on="2026-02-01")
+        self.mem("capture")
+        self.mem("refresh", "--yes")
+        self.assertEqual(self.records("status")[0]["queue"]["atoms"], 1)
+        self.configure(projects={"exclude": [URL]})
+        model.asked.clear()
+        model.script["extract"] = lambda _: {"atoms": []}
+        self.said("other", "Thanks.")  # A quiet session leaves a call for tidying.
+        self.mem("cycle", "--yes")
+        self.assertEqual(("Thanks" in model.sent(), "Redis" in model.sent()), (True, False))
+        self.assertEqual(self.records("status")[0]["queue"]["atoms"], 0)
 
     def test_a_rule_that_is_not_understood_stops_the_run(self):
         self.said(self.checkout("code/app"))

@@ -9,6 +9,7 @@ from core.notes import marks
 from core.notes.knowledge import Knowledge
 from core.notes.note import Note
 from core.projects import USER
+from core.projects.off_limits import OffLimits
 from core.runs import Operation
 from core.standing import order
 from core.types import Atom, Fact
@@ -31,8 +32,9 @@ class Report(Protocol):
 
 def compare_marked(workspace: Workspace, gateway: Gateway, choose: Callable[[str], Choice], report: Report) -> None:
     """The rules compare at once. The mark stays until a model has looked too, and waiting for one is no outage."""
-    knowledge = workspace.reconcile_notes()
-    if waiting := [(note, fact) for note, fact in knowledge.facts() if fact.live and marks.mark(fact, marks.COMPARE)]:
+    knowledge, excluded = workspace.reconcile_notes(), OffLimits(workspace.home, workspace.projects)
+    marked = ((note, fact) for note, fact in knowledge.facts() if fact.live and marks.mark(fact, marks.COMPARE))
+    if waiting := [(note, fact) for note, fact in marked if not excluded.holds(note.project)]:
         queued = report.queued
         model, report.queued = choose("merge").model, queued
         comparison = _Comparison(

@@ -7,8 +7,8 @@ from core import state_files
 from core.errors import BadReply
 from core.files import read_cache, write_json
 from core.notes import marks
-from core.notes.knowledge import Knowledge
 from core.notes.note import Note
+from core.projects.off_limits import OffLimits
 from core.prompts import fenced, prompt
 from core.runs import Operation
 from core.standing import last_said, user_statements
@@ -36,7 +36,9 @@ def tidy_grown_notes(workspace: Workspace, gateway: Gateway, model: Model) -> Ru
     knowledge, file = workspace.reconcile_notes(), workspace.home.file(state_files.TIDIED)
     seen = set(read_cache(file).get("seen", ()))
     room = gateway.tally.tokens_in * BYTES_PER_TOKEN // SHARE
-    batches = list(_batches(knowledge, seen, room, model.input_budget))
+    excluded = OffLimits(workspace.home, workspace.projects)
+    offered = [note for note in knowledge.notes.values() if not excluded.holds(note.project)]
+    batches = list(_batches(offered, seen, room, model.input_budget))
     batches = batches[:1] if gateway.tally.calls < ORDINARY_CALLS else batches
     if not batches:
         return RunReport()
@@ -51,10 +53,10 @@ def tidy_grown_notes(workspace: Workspace, gateway: Gateway, model: Model) -> Ru
     return report
 
 
-def _batches(knowledge: Knowledge, seen: set[str], room: int, budget: int) -> Iterator[list[Note]]:
+def _batches(offered: list[Note], seen: set[str], room: int, budget: int) -> Iterator[list[Note]]:
     """A scope's notes go together as far as they fit, since twins are often filed apart."""
-    unseen = {path: sum(fact.id not in seen for fact in note.live) for path, note in knowledge.notes.items()}
-    notes = sorted(knowledge.notes.values(), key=lambda note: (-unseen[note.path], note.path))
+    unseen = {note.path: sum(fact.id not in seen for fact in note.live) for note in offered}
+    notes = sorted(offered, key=lambda note: (-unseen[note.path], note.path))
     due = [note for note in notes if len(note.live) >= LARGE and unseen[note.path] >= GROWN and _size(note) <= budget]
     for scope in dict.fromkeys(note.scope for note in due):
         first = next(note for note in due if note.scope == scope)

@@ -1,8 +1,9 @@
-"""Results of search that are held back: marked for the user, and left out for an agent."""
+"""Results of search that an agent is not given. For the user, those that are held back are marked."""
 
 from core.files import Json
 from core.held_back import HeldBack, Hold
 from core.home import Home
+from core.projects.off_limits import OffLimits
 
 
 def mark_held_back(home: Home, hits: list[Json], scope: str = "") -> None:
@@ -13,10 +14,19 @@ def mark_held_back(home: Home, hits: list[Json], scope: str = "") -> None:
 
 
 def for_an_agent(home: Home, hits: list[Json], scope: str = "") -> list[Json]:
-    """Without the facts that are held back, and without the turns that they were read from."""
-    held = HeldBack(home, scope)
+    """Without what is held back, the turns that state it or a deleted fact, and other projects that are excluded."""
+    from core.tombstones import Tombstones  # The user's own search does not pay for these.
+    from core.types import Anchor
+
+    held, excluded, tombstones = HeldBack(home, scope), OffLimits(home), Tombstones(home.knowledge, strict=False)
     turns = held.turns()
-    return [hit for hit in hits if not (_hold(home, held, hit) or (hit["type"] == "turn" and hit["id"] in turns))]
+
+    def is_withheld(hit: Json) -> bool:
+        if hit["type"] == "turn":
+            return hit["id"] in turns or bool(tombstones.covers([Anchor(hit["id"], 0, len(hit["text"]))]))
+        return bool(_hold(home, held, hit)) or (hit["scope"] != scope and excluded.holds(hit["project"]))
+
+    return [hit for hit in hits if not is_withheld(hit)]
 
 
 def _hold(home: Home, held: HeldBack, hit: Json) -> Hold | None:
