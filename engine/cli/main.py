@@ -10,6 +10,7 @@ def run(argv: list[str]) -> int:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", sys.argv[0], *argv])
     named, words = (argv[1], argv[2:]) if argv[:1] == ["--home"] and argv[1:] else (None, argv)
     if len(words) == 3 and words[0] == "hook" and not (words[1].startswith("-") or words[2].startswith("-")):
+        gc.disable()  # A hook ends before any garbage matters.
         from engine.cli.hook import respond
 
         os._exit(respond(named, words[1], words[2]))  # Its output is written, and shutting Python down takes a tenth.

@@ -2,9 +2,11 @@
 
 import json
 import re
+from unittest import mock
 
 from core import sentinels
 from core.text import text_hash
+from engine.recall.cards import scoring
 from support.recalling import ASKED, BACKUPS, RULE, SEEDING, TARIFFS, Recalling
 
 ANIMALS = [f"{consonant}{rest}" for consonant in "bkmnvz" for rest in ("alak", "orum", "itiv", "upon", "edax")]
@@ -60,6 +62,14 @@ class InMidSession(Recalling):
         ids = re.findall(r"\((\w{8}), ", start + later)
         self.assertEqual(len(ids), len(set(ids)))
         self.assertLess(len(self.told("subagent-start", agent_id="a").encode()), 3000)
+
+    def test_words_that_most_facts_share_do_not_hide_the_one_that_is_asked_for(self):
+        facts = [f"The nightly worker job of {name} runs after that of {name}ling, and is slow." for name in ANIMALS]
+        self.write_note("jobs", *facts)
+        with mock.patch("engine.recall.cards.weights.MOST_ROWS", 9), mock.patch.object(scoring, "COMMONEST", 9):
+            self.told("session-start")
+            for name, fact in zip(ANIMALS[:6], facts, strict=False):
+                self.assertIn(fact, self.prompted(f"The nightly worker job of {name} runs slow after {name}ling"))
 
     def test_a_subagent_gets_the_rules_and_what_bears_on_its_own_task(self):
         self.told("session-start")

@@ -6,6 +6,7 @@ from engine.recall.cards.table import Table
 
 UNIT = 64  # A weight of 1, as it is stored.
 OPENING_ROWS = 2500  # The rarest terms bring in this many cards. The rest only add to their scores.
+COMMONEST = 2000  # A term in more cards tells none apart, and the table may list only some of them.
 KEPT = 40
 
 
@@ -37,11 +38,12 @@ def best(tables: list[Table], terms: list[str], by_topic: float) -> list[Match]:
     """
     rows = {term: [_Rows(got) if (got := table.get(f"t {term}")) else None for table in tables] for term in terms}
     counts = {term: sum(each.cards for each in found if each) for term, found in rows.items()}
+    counts = {term: count for term, count in counts.items() if count <= COMMONEST}
     size = max(sum(int(table.text("size")) for table in tables), 2)
     rarity = {term: log((size + 0.5) / (max(count, 1) + 0.5)) / log(size) for term, count in counts.items()}
     matches = []
     for place, table in enumerate(tables):
-        own = {term: each for term in sorted(rows, key=counts.__getitem__) if (each := rows[term][place])}
+        own = {term: each for term in sorted(counts, key=counts.__getitem__) if (each := rows[term][place])}
         matches += _in_table(table, own, counts, rarity, by_topic) if own else []
     return sorted(matches, key=lambda match: -match.score)[:KEPT]
 
