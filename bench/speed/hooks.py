@@ -58,15 +58,16 @@ def _starts_that_build(bench, machine):
 
 def _in_mid_session(bench, machine):
     """Each call is a session's first, so that no budget is spent. A guard is on, which none of them meets."""
-    prose, sessions = Prose(f"{bench.seed}/moments"), count()
+    prose, turns = Prose(f"{bench.seed}/moments"), count()
     rule = machine.mem("remember", "Never force-push to main.", "--user").records[0]["id"]
     machine.mem("guard", "add", rule, "--command", "git push --force")
     _start_session(machine)
 
-    named = re.findall(r"(?m)^- Never edit (\S+)", _a_note(machine).read_text("utf-8"))
+    facts = re.findall(r"(?m)^- (.*) \[\^", _a_note(machine).read_text("utf-8"))
+    named = [fact.split()[2] for fact in facts if fact.startswith("Never edit")]
 
     def prompt():
-        return {"prompt": prose.prompt() + f" {prose.statement()}" * (next(sessions) % 2 == 0)}
+        return {"prompt": prose.prompt() if next(turns) % 2 else f"Is this still so? {prose.random.choice(facts)}"}
 
     def tool():
         read = {
@@ -84,7 +85,7 @@ def _in_mid_session(bench, machine):
         ("pre-tool-use", tool, 2),
         ("post-tool-use", tool, 2),
     ):
-        ours, idle = in_turns(bench.scaled(100, 6), lambda e=event, f=fields: call(e, f()), machine.idle)
+        ours, idle = in_turns(bench.scaled(100, 20), lambda e=event, f=fields: call(e, f()), machine.idle)
         spoke = sum(OURS in cost.output for cost in ours)
         require(spoke or event != "user-prompt-submit", "no prompt brought a fact")
         yield ratio(f"  {event}", wall(ours), wall(idle), reach, f"; {spoke} of {len(ours)} spoke")
