@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from core.home import Home
-from core.projects import Projects
+from core.projects import Projects, scope_of
 
 
 class OffLimits:
@@ -28,6 +28,13 @@ class OffLimits:
         if name and name not in self._answers:
             self._answers[name] = self._is_named(name) or name in self.sessions.values()
         return bool(name and self._answers[name])
+
+    def holds_notes(self, scope: str, project: str | None) -> bool:
+        """A note that the user began by hand names no project. Its folder does."""
+        if project or not self._home.config["projects.exclude"]:
+            return self.holds(project)
+        names = map(self._projects.current, {*self._projects.known.values(), *self.sessions.values()})
+        return any(self.holds(name) for name in names if scope_of(name) == scope)
 
     def _is_named(self, project: str) -> bool:
         projects = self._projects

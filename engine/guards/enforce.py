@@ -16,6 +16,7 @@ from core.types import Fact
 from engine.guards import paths, reminders
 from engine.guards.facts import rule_of
 from engine.guards.records import Guard, from_record
+from input.redact import redact
 
 
 def reasons(root: str, origin: str, call: Call, suspects: list[tuple[Json, list[str]]]) -> str:
@@ -60,8 +61,8 @@ def _tops(projects: Projects, path: str, cwd: str) -> list[str]:
 def _rule(guard: Guard, fact: Fact) -> str:
     said = max(user_statements(fact) or statements(fact), key=order)
     return (
-        f"The user has turned on a guard that {guard.effect}. The rule: {shorten(fact.text, 600)} [{fact.id}]\n"
-        f'Its receipt: {said.role}, {(said.at or "undated")[:10]}, {said.session}: "{shorten(said.quote, 400)}"'
+        f"The user has turned on a guard that {guard.effect}. The rule: {shorten(redact(fact.text), 600)} [{fact.id}]\n"
+        f'Its receipt: {said.role}, {(said.at or "undated")[:10]}, {said.session}: "{shorten(redact(said.quote), 400)}"'
     )
 
 

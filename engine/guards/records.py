@@ -13,6 +13,8 @@ from core.errors import UsageError
 from core.files import Json, read_cache, read_json, write_json
 from core.home import Home
 from core.lock import locked
+from core.notes.knowledge import Knowledge
+from core.notes.note import Note
 from core.shell import commands_in
 from engine.guards.facts import rule_of
 
@@ -84,8 +86,15 @@ def describe(home: Home, guard: Guard) -> Json:
         "effect": guard.effect,
         "active": bool(fact),
         "text": fact and fact.text,
-        "project": note and note.project,
+        "project": note and _project_of(home, note),
     }
+
+
+def _project_of(home: Home, note: Note) -> str | None:
+    """A note that the user began by hand names none, though it holds only in that of its folder."""
+    if note.project or not note.scope.startswith("projects/"):
+        return note.project
+    return Knowledge(home.knowledge, [note.scope]).scopes().get(note.scope) or note.scope
 
 
 def add(home: Home, guard: Guard) -> None:

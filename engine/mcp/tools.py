@@ -1,7 +1,9 @@
 """What each tool does. Answers are short text for a model, bounded, and fenced so that they never become memory."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from core import sentinels
 from core.errors import MemError
@@ -31,9 +33,11 @@ from engine.recall.search.find import search
 from engine.recall.search.holds import for_an_agent, mark_held_back
 from engine.recall.search.names import note_named
 from engine.recall.search.opening import with_index
+from input.redact import redact
 
 LONGEST = 12_000  # Characters in one answer.
 RECEIPTS = 4
+_LABELS = re.compile(r"(?m)( \(\w{8}, [^()\n]*\)$)")  # The id and date that end a bullet.
 
 
 class Tools:
@@ -65,13 +69,13 @@ class Tools:
             return self._about_path(path)
         if is_the_user(note):
             record = user_record(self._home, self._folder, for_an_agent=True)
-            return _fenced(user_text(record, "`search` finds them.").split("\n"))
+            return _fenced(user_text(_redacted(record), "`search` finds them.").split("\n"))
         scopes = self._filters().scopes or ()
         held = HeldBack(self._home, self._scope())
         if not note.strip():
             notes = Knowledge(self._home.knowledge, scopes).notes.values()
             summaries = [(n, reading.note_record(n, held)["summary"] or "") for n in notes if n.live]
-            lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(text, 200)}" for n, text in summaries]
+            lines = [f"- {n.path} ({count(len(n.live), 'fact')}) {shorten(redact(text), 200)}" for n, text in summaries]
             return _fenced(lines) if lines else "There are no notes for this project yet."
         # Another project's note is read only by its whole path, as a search of all projects gives it.
         others = {scope_of_path(each) for each in note_paths(self._home.knowledge) if each in note} - set(scopes)
@@ -79,7 +83,9 @@ class Tools:
         paths = [each for each in knowledge.paths() if scope_of_path(each) not in others or each in note]
         record = reading.read_note(knowledge, note_named(paths, note, scopes), held)
         self._refuse_if_excluded(record)
-        return _fenced(record["text"].split("\n"))
+        parts = _LABELS.split(record["text"])
+        parts[::2] = map(redact, parts[::2])
+        return _fenced("".join(parts).split("\n"))
 
     def why(self, id: str) -> str:
         with Evidence(self._home) as evidence:
@@ -92,7 +98,7 @@ class Tools:
             record = reading.why_record(knowledge, evidence, id)
         self._refuse_if_excluded(record)
         mark_held_back(self._home, [record], self._scope())
-        return _fenced(text for text, _ in wording.why_lines(record, RECEIPTS))
+        return _fenced(text for text, _ in wording.why_lines(_redacted(record), RECEIPTS))
 
     def recent_sessions(self, since: str | None = None, limit: int = 10, all_projects: bool = False) -> str:
         filters = self._filters(all_projects, since)
@@ -124,7 +130,7 @@ class Tools:
         return tasks.answer_task(self._home, id, answer)
 
     def _about_path(self, path: str) -> str:
-        record = path_record(self._home, path, self._folder)
+        record = _redacted(path_record(self._home, path, self._folder))
         if scope_of(record["project"]) != self._scope():
             raise MemError("That path is outside this project.")
         text = path_text(record | {"facts": [fact for fact in record["facts"] if not fact["held_back"]]})
@@ -136,7 +142,8 @@ class Tools:
             OffLimits(self._home),
             (each.get("session") for each in (record, *record.get("receipts", ()))),
         )
-        is_theirs = record.get("scope") != self._scope() and excluded.holds(record.get("project"))
+        scope = record.get("scope", "")
+        is_theirs = scope != self._scope() and excluded.holds_notes(scope, record.get("project"))
         if is_theirs or any(session in excluded.sessions for session in sessions):
             raise MemError("That comes from a place that the user has excluded from memory.")
 
@@ -147,6 +154,15 @@ class Tools:
         scopes = None if all_projects else places.seen_from(self._scope())
         linked = () if all_projects else places.linked_at(self._home, self._folder)
         return Filters(scopes, since=time_bound(since), package=package_at(self._folder), linked=linked)
+
+
+def _redacted(value: Any, key: str = "") -> Any:
+    """A secret may have been typed into a note. Only wording is looked at: next to it, an id would pass for one."""
+    if isinstance(value, dict):
+        return {name: _redacted(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item) for item in value]
+    return redact(value) if isinstance(value, str) and key in ("text", "quote") else value
 
 
 def _fenced(lines: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from engine.recall.search.holds import for_an_agent
 from engine.recall.search.index import Index
 from engine.recall.search.labels import about
 from engine.recall.search.places import scope_at
+from input.redact import redact
 
 BUDGET = 4000
 RELEVANT = 0.3  # Of the best score among its kind.
@@ -48,7 +49,7 @@ def brief(home: Home, index: Index, task: str, filters: Filters, folder: str, bu
 def hit_line(hit: Json) -> str:
     """For an agent, on one line."""
     details, warnings = about(hit)
-    text = shorten(hit["text"], 600) if hit["type"] == "fact" else f'{hit["role"]}: "{hit["excerpt"]}"'
+    text = shorten(redact(hit["text"]), 600) if hit["type"] == "fact" else f'{hit["role"]}: "{hit["excerpt"]}"'
     return sentinels.defuse(f"- {text} ({shorten(', '.join([hit['id'], *details, *warnings]), 400)})")
 
 

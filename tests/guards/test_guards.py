@@ -43,6 +43,12 @@ class Guarded(InProcess):
 
 
 class Refusing(Guarded):
+    def test_a_rule_in_a_note_begun_by_hand_is_listed_under_its_project(self):
+        self.note_holding(RULE).with_name("mine.md").write_text("- Never drop a table.\n")
+        self.mem("merge")
+        [rule] = [fact["id"] for fact in self.facts() if "table" in fact["text"]]
+        self.assertIn(", in app\n", self.mem("guard", "add", rule, "--command", "dropdb").stdout)
+
     def test_the_call_is_refused_with_the_rule_and_its_receipt_in_each_clients_form(self):
         self.assertIsNone(self.verdict(PUSH))
         self.guard("--command", PUSH)

@@ -62,6 +62,7 @@ class Exclusion(WithRepositories):
         self.said(app)
         self.backfill()
         [fact], [turn] = self.facts(), self.records("search", "--all", "--only", "turns", "cache")
+        (self.home / fact["note"]).with_name("mine.md").write_text("- Flush the Redis cache weekly.\n")
         calls = [("search", {"query": "cache", "all_projects": True}), ("read_note", {"note": fact["note"]})]
         calls += [("why", {"id": fact["id"]}), ("why", {"id": turn["id"]})]
 
@@ -74,7 +75,7 @@ class Exclusion(WithRepositories):
         self.assertEqual(told(), [True] * 6)
         self.configure(projects={"exclude": [URL]})
         self.assertEqual(told(), [False] * 6)
-        self.assertEqual(self.texts(), [fact["text"]])
+        self.assertIn(fact["text"], self.texts())
 
     def test_what_was_learned_before_the_rule_reaches_no_model(self):
         app, model = self.checkout("app", URL), self.model()

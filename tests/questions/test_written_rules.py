@@ -3,11 +3,13 @@
 import os
 import random
 import unittest
+from unittest import mock
 
 from core import rules_block
 from core.types import Fact
 from engine.connect.written_rules import editing
 from support.listening import Listening
+from support.repositories import GIT
 
 RULE = "Never edit generated files."
 PROSE = "# Shop\n\nA café’s till.\n"
@@ -122,6 +124,43 @@ class Following(WithARule):
         self.edit(self.note_holding(RULE), RULE, "Never edit built files.")
         self.mem("merge")
         self.assertEqual(self.written(), ["Never edit built files."])
+
+    def test_a_secret_typed_into_the_note_reaches_no_file_and_no_agent(self):
+        secret = "Xk29fjq8Lm4zPw"
+        self.mem("guard", "add", self.id, "--command", "make")
+        self.edit(
+            self.note_holding(RULE),
+            RULE,
+            typed := f"Never edit generated files with password={secret} as the password.",
+        )
+        self.mem("merge")
+        self.assertEqual(self.written(), [])
+        self.assertIn("a secret", self.mem("pin", self.id, "--write", code=1).stderr)
+        told = [
+            self.tool("search", query="generated"),
+            self.tool("why", id=self.id),
+            self.tool("read_note", note="_unfiled"),
+        ]
+        told += [self.hook("pre-tool-use", tool_name="Bash", tool_input={"command": "make"})]
+        for text in (*told, self.mem("context", "generated").stdout):
+            self.assertEqual(("=[redacted]" in text, self.id in text, secret in text), (True, True, False), text)
+        self.edit(self.note_holding(typed), typed, RULE)
+        self.mem("merge")
+        self.assertEqual(self.written(), [RULE])
+
+    def test_a_rule_that_names_what_has_left_the_code_leaves_until_that_returns(self):
+        (self.root / "bin/git").symlink_to(GIT)
+        script, rule = self.project / "lint.py", "Always run lint.py before a commit."
+        for year, exists in ((2020, True), (2022, False), (2023, True)):
+            script.write_text("pass\n") if exists else script.unlink()
+            self.git(self.project, "add", "lint.py")
+            with mock.patch.dict(self.env, GIT_COMMITTER_DATE=f"{year}-01-01T12:00:00Z"):
+                self.commit(self.project)
+            if year == 2020:
+                with mock.patch("core.clock.now", return_value="2021-01-01T12:00:00Z"):
+                    self.mem("pin", self.remember(rule), "--write")
+            self.mem("cycle", "--backend", "rules")
+            self.assertEqual(self.written(), [RULE, *[rule] * exists], year)
 
     def test_a_deleted_rule_leaves_and_an_undo_brings_it_back(self):
         self.remember("Staging is on port 8443.")

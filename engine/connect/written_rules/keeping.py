@@ -20,6 +20,7 @@ from engine.connect.integrations import tool_files
 from engine.connect.written_rules import editing, files
 from engine.connect.written_rules.files import Record
 from engine.recall.search.places import is_no_workplace
+from input.redact import secret_spans
 
 
 def write(home: Home, knowledge: Knowledge, fact: Fact, folder: str, name: str | None) -> Path:
@@ -63,17 +64,17 @@ def follow_notes(home: Home) -> list[str]:
             try:
                 with _explained(file):
                     if record.out or items_in(tool_files.read(file)):
-                        said += _follow(knowledge(), file, record, _scope_at(home, file.parent))
+                        said += _follow(home, knowledge(), file, record, _scope_at(home, file.parent))
             except MemError as error:
                 said.append(str(error))
     return said
 
 
-def _follow(knowledge: Knowledge, file: Path, record: Record, scope: str) -> list[str]:
+def _follow(home: Home, knowledge: Knowledge, file: Path, record: Record, scope: str) -> list[str]:
     before = text = tool_files.read(file)
-    ids, out = dict(record.ids), set(record.out)
+    ids, out, held = dict(record.ids), set(record.out), HeldBack(home, scope)
     for item in reversed([item for item in items_in(text) if item.id in ids]):  # So that the others keep their place.
-        heir = _heir(knowledge, item.id, ids, scope)
+        heir = _heir(knowledge, item.id, ids, scope, held)
         stone = knowledge.tombstones.by_id.get(item.id)
         is_forgotten = bool(stone and stone.why == "forgotten")
         is_unknown = bool(knowledge.unreadable) and not (stone or knowledge.fact(item.id))
@@ -87,7 +88,7 @@ def _follow(knowledge: Knowledge, file: Path, record: Record, scope: str) -> lis
             text = editing.without(text, item)
             out.update([item.id] * (not heir and not is_forgotten))
     for ended in sorted(out) if file.exists() or record.made else ():
-        if heir := _heir(knowledge, ended, ids, scope):
+        if heir := _heir(knowledge, ended, ids, scope, held):
             text = text if heir.id in {item.id for item in items_in(text)} else editing.with_rule(text, heir)
             ids.setdefault(heir.id, ended)
             out.remove(ended)
@@ -98,14 +99,15 @@ def _follow(knowledge: Knowledge, file: Path, record: Record, scope: str) -> lis
     return [f"Updated the rules in {file}."] * (text != before)
 
 
-def _heir(knowledge: Knowledge, fact_id: str, ids: dict[str, str], scope: str) -> Fact | None:
+def _heir(knowledge: Knowledge, fact_id: str, ids: dict[str, str], scope: str, held: HeldBack) -> Fact | None:
     """What stands for a rule now. Only the user's own word may take its place before the whole team."""
     found = successor(knowledge, fact_id)
     if not knowledge.fact(fact_id):  # It was joined to its twin, or the correction that brought it was undone.
         twins = (fact for _, fact in knowledge.facts() if fact_id in marks.listed(fact, marks.JOINED))
         found = next(twins, None) or knowledge.fact(ids.get(fact_id, ""))
     if found and found.live and _is_the_users(found) and knowledge.note_of(found.id).scope in (scope, USER):
-        return found
+        hold = held.of(found)  # A clash with an instruction file is left to the user: this line is in one too.
+        return None if (hold and hold.gone) or secret_spans(found.text) else found
     return None
 
 
@@ -115,6 +117,8 @@ def _obstacle(home: Home, knowledge: Knowledge, fact: Fact, scope: str) -> str:
         return f"it no longer holds. `why {fact.id}` says what replaced it"
     if not _is_the_users(fact):
         return f"you never said it. Say it in your own words first: remember --replaces {fact.id} TEXT"
+    if secret_spans(fact.text):
+        return f"it seems to hold a secret. Take that out of {note.path} first"
     if fact.disputes:
         return f"it is disputed. To settle that in its favour: resolve {fact.id}"
     if note.scope not in (scope, USER):

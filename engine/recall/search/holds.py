@@ -24,7 +24,9 @@ def for_an_agent(home: Home, hits: list[Json], scope: str = "") -> list[Json]:
     def is_withheld(hit: Json) -> bool:
         if hit["type"] == "turn":
             return hit["id"] in turns or bool(tombstones.covers([Anchor(hit["id"], 0, len(hit["text"]))]))
-        return bool(_hold(home, held, hit)) or (hit["scope"] != scope and excluded.holds(hit["project"]))
+        return bool(_hold(home, held, hit)) or (
+            hit["scope"] != scope and excluded.holds_notes(hit["scope"], hit["project"])
+        )
 
     return [hit for hit in hits if not is_withheld(hit)]
 
