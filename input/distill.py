@@ -19,9 +19,11 @@ from input.source import NotHistory, Source, UnknownLayout
 
 _PACKED = (b"PK\3\4", b"PK\5\6", b"\x1f\x8b", b"\x28\xb5\x2f\xfd")  # ZIP, empty ZIP, gzip and Zstandard.
 _PACKAGES = (".docx", ".pptx", ".xlsx", ".odt", ".ods", ".odp", ".epub", ".jar", ".whl", ".apk", ".vsix")
-# Some clients escape the angle brackets of the context that they are given.
+# Some clients escape the angle brackets of the context that they are given. Written rules have a comment in front.
 _INJECTION = re.compile(
-    r"(?:<|&lt;)!-- memory-agent:begin --(?:>|&gt;).*?(?:(?:<|&lt;)!-- memory-agent:end --(?:>|&gt;)|\Z)", re.DOTALL
+    r"(?:<|&lt;)!-- (?:Rules kept by [^\n]{0,80}!-- )?memory-agent:begin --(?:>|&gt;)"
+    r".*?(?:(?:<|&lt;)!-- memory-agent:end --(?:>|&gt;)|\Z)",
+    re.DOTALL,
 )
 
 

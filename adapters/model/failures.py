@@ -5,8 +5,8 @@ import re
 from core.errors import BadReply, TooLong, Unavailable
 
 _OUTAGE = re.compile(
-    r"(?i)(?:failed|unable) to (?:load|initiali[sz]e|allocate)|(?:not|no models?) loaded|loading model|out of memory"
-    r"|insufficient|requires more|api[ _-]?key|model.{0,80}(?:not found|not exist|crashed)|invalid model"
+    r"(?i)(?:failed|unable) to (?:load|initiali[sz]e|allocate|create)|(?:not|no models?) loaded|loading model"
+    r"|out of memory|insufficient|requires more|api[ _-]?key|model.{0,80}(?:not found|not exist|crashed)|invalid model"
 )
 _OVERFLOW = re.compile(
     r"(?i)context[ _](?:size|length|window|overflow)|maximum context|tokens to keep|input token count"
@@ -16,6 +16,7 @@ _BLIND = re.compile(
     r"(?i)image input is not supported|not support (?:images|image input|vision|multimodal)|image_url is only supported"
     r"|not a multimodal model|support image input"
 )
+_CROWDED = re.compile(r"(?i)context size has been exceeded|space in the KV cache")
 _MODERATED = re.compile(r"(?i)flagged|content[ _](?:filter|policy|management policy)")
 
 
@@ -25,6 +26,11 @@ class Unexplained(Unavailable):
 
 def is_outage(error: str) -> bool:
     return bool(_OUTAGE.search(error))
+
+
+def is_crowded(status: int, error: str) -> bool:
+    """The requests that llama.cpp serves share one context. It refuses a prompt that is itself too long with 400."""
+    return status >= 500 and bool(_CROWDED.search(error))
 
 
 def cannot_see(error: str) -> bool:

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from adapters.model import LARGE_INPUT, Reply, Task, ollama
 from adapters.model.chat import chat_reply, chat_request, cut_off_by_thinking, error_of, number_at
-from adapters.model.failures import Unexplained, fault_of_input, is_outage
+from adapters.model.failures import Unexplained, fault_of_input, is_crowded, is_outage
 from adapters.model.http import Response, is_loopback
 from adapters.model.local_choice import choose
 from adapters.model.local_servers import LM_STUDIO, OLLAMA, ROUTER, Candidate, Server
@@ -110,6 +110,9 @@ class LocalModel:
 
     def _failure(self, response: Response) -> Exception:
         error = error_of(response)
+        if is_crowded(response.status, error):
+            fix = "Try when it is idle, or give it more context."
+            return Unexplained(f"The server at {self._server.url} ran out of room ({error}). {fix}")
         failure = Unexplained if response.status in (200, 400, 422, 500) and not is_outage(error) else Unavailable
         return fault_of_input(error) or failure(f"The server at {self._server.url} answered {response.status}: {error}")
 

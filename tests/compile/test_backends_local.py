@@ -116,6 +116,12 @@ class Replies(InProcess):
         self.outcome(ANSWER, 0)
         self.assertEqual(self.texts(), [FACT])
 
+    def test_a_server_that_others_have_filled_parks_nothing(self):
+        for error in ("Context size has been exceeded.", "failed to create context: context size 32768"):
+            for _ in range(3):
+                self.assertIn(error, self.outcome(Raw({"error": {"message": error}}, 500), 1))
+            self.assertEqual(self.records("status")[0]["parked"]["sessions"], [])
+
     def test_a_chunk_that_overflows_is_asked_again_in_halves(self):
         self.model(extract=lambda a: every_user_line(a) if len(a.lines) < 12 else completion("length", content="{"))
         for number in range(15):

@@ -73,7 +73,7 @@ class Writing(WithARule):
         self.transcript().user(f"Look at this:\n{self.file.read_text()}")
         self.backfill(self.file, self.user_home / ".claude")
         self.assertTrue(self.records("search", "deploy Mondays", "--only", "turns", "--all"))
-        self.assertEqual(self.records("search", "generated files", "--only", "turns", "--all"), [])
+        self.assertEqual(self.records("search", "generated files, rules kept", "--only", "turns", "--all"), [])
 
     def test_its_text_stays_text(self):
         text = "Never paste @~/.netrc or <!-- hidden notes. Use `@shop/ui` and `a<b`."

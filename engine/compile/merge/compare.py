@@ -34,7 +34,7 @@ def compare_marked(workspace: Workspace, gateway: Gateway, choose: Callable[[str
     """The rules compare at once. The mark stays until a model has looked too, and waiting for one is no outage."""
     knowledge, excluded = workspace.reconcile_notes(), OffLimits(workspace.home, workspace.projects)
     marked = ((note, fact) for note, fact in knowledge.facts() if fact.live and marks.mark(fact, marks.COMPARE))
-    if waiting := [(note, fact) for note, fact in marked if not excluded.holds(note.project)]:
+    if waiting := [(note, fact) for note, fact in marked if not excluded.holds_notes(note.scope, note.project)]:
         queued = report.queued
         model, report.queued = choose("merge").model, queued
         comparison = _Comparison(

@@ -37,7 +37,7 @@ def tidy_grown_notes(workspace: Workspace, gateway: Gateway, model: Model) -> Ru
     seen = set(read_cache(file).get("seen", ()))
     room = gateway.tally.tokens_in * BYTES_PER_TOKEN // SHARE
     excluded = OffLimits(workspace.home, workspace.projects)
-    offered = [note for note in knowledge.notes.values() if not excluded.holds(note.project)]
+    offered = [note for note in knowledge.notes.values() if not excluded.holds_notes(note.scope, note.project)]
     batches = list(_batches(offered, seen, room, model.input_budget))
     batches = batches[:1] if gateway.tally.calls < ORDINARY_CALLS else batches
     if not batches:
