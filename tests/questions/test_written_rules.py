@@ -162,6 +162,12 @@ class Following(WithARule):
             self.mem("cycle", "--backend", "rules")
             self.assertEqual(self.written(), [RULE, *[rule] * exists], year)
 
+    def test_the_line_is_followed_into_a_renamed_folder(self):
+        self.project = self.project.rename(self.user_home / "till")
+        self.file = self.project / "AGENTS.md"
+        self.mem("forget", self.id, "--yes")
+        self.assertFalse(self.file.exists())
+
     def test_a_deleted_rule_leaves_and_an_undo_brings_it_back(self):
         self.remember("Staging is on port 8443.")
         self.delete_line(self.note_holding(RULE), RULE)

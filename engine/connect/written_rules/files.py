@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -43,6 +44,18 @@ def records(home: Home) -> Iterator[dict[str, Record]]:
         finally:
             if (changed := {path: asdict(record) for path, record in found.items() if record.ids}) != stored:
                 write_json(file, changed)
+
+
+def follow_moves(records: dict[str, Record], folders: Iterable[str]) -> None:
+    """A file whose folder was renamed, or cloned afresh elsewhere, is known by its ids: here, or in `folders`."""
+    lost = [Path(path) for path in records if not Path(path).parent.is_dir()]
+    folders = [*folders] if lost else []
+    with contextlib.suppress(OSError):  # The current folder may be a worktree that has been deleted.
+        folders += [os.getcwd()] * bool(lost)
+    for top in {top_of(folder) for folder in folders if os.path.isdir(folder)}:
+        for old in (old for old in lost if str(top / old.name) not in records):
+            if any(item.id in records[str(old)].ids for item in items_in(_text(top / old.name))):
+                records[str(top / old.name)] = deepcopy(records[str(old)])
 
 
 def top_of(folder: str) -> Path:

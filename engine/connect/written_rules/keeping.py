@@ -60,6 +60,7 @@ def follow_notes(home: Home) -> list[str]:
         return []
     knowledge, said = cache(lambda: Knowledge(home.knowledge)), []
     with files.records(home) as records:
+        files.follow_moves(records, Projects(home).known)
         for file, record in ((Path(path), record) for path, record in records.items() if Path(path).parent.is_dir()):
             try:
                 with _explained(file):
