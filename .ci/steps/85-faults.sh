@@ -6,3 +6,5 @@ linear=$!
 scrubbed PYTHONPATH="$WORK/hypothesis" python3 -m unittest discover tests -p test_properties.py
 wait "$linear"
 scrubbed MEM_FAULTS=3 MEM_FAULTS_SEED=2 python3 -m unittest discover tests -p test_faults.py
+scrubbed MEM_FAULTS=3 python3 -m unittest discover tests -p test_forget.py -k test_a_kill
+scrubbed MEM_COPY_SEEDS=3-8 python3 -m unittest discover tests -p test_copies_property.py

@@ -2,7 +2,6 @@
 
 import random
 import shutil
-from unittest import mock
 
 from support.sandbox import InProcess
 
@@ -46,7 +45,7 @@ class Histories(InProcess):
 
     def test_the_last_word_is_what_is_current(self):
         for seed in SEEDS:
-            with self.subTest(seed=seed), mock.patch("os.fsync"):
+            with self.subTest(seed=seed):
                 chance = random.Random(seed)
                 files, last = self.write_history(chance)
                 self.arrive(chance, files)

@@ -39,8 +39,7 @@ class Cap(Spending):
     def test_five_hundred_sessions_cost_nothing_unasked_and_no_more_than_the_cap_once_asked(self):
         for number in range(500):
             self.said(f"Server {number} listens on port 8443.", cwd=f"/work/{number % 50}")
-        with mock.patch("os.fsync"):
-            self.mem("cycle")
+        self.mem("cycle")
         self.assertEqual(self.runs(), [])
         self.name_backend("subscription")
         self.configure(budget={"callsPerDay": 10})

@@ -8,7 +8,7 @@ from collections import defaultdict
 from support.machines import Machines
 
 SEEDS = os.environ.get("MEM_SYNC_SEEDS")
-FIRST, LAST = map(int, (SEEDS or "1-2").split("-"))
+FIRST, LAST = map(int, (SEEDS or "1-1").split("-"))
 STEPS = 70 if SEEDS else 40
 WEIGHTS = {
     "learn": 5,

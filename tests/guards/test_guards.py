@@ -21,7 +21,7 @@ class Guarded(InProcess):
         self.folder("work/app/.git").joinpath("HEAD").write_text("ref: refs/heads/main\n")
         self.transcript("s0").on("2026-03-02").user(RULE)
         self.backfill()
-        self.id = self.facts()[0]["id"]
+        self.rule = self.facts()[0]["id"]
 
     def payload(self, given, tool="Bash", session="s1", cwd=None):
         arguments = {"command" if tool == "Bash" else "file_path": str(given)}
@@ -36,7 +36,7 @@ class Guarded(InProcess):
         return self.said(self.payload(*args, **options)).get("hookSpecificOutput", {}).get("permissionDecision")
 
     def guard(self, *args, **options):
-        return self.mem("guard", "add", self.id, *args, **options)
+        return self.mem("guard", "add", self.rule, *args, **options)
 
     def suggest(self, mark):
         self.edit(self.note_holding(RULE), " hash=", f" guard={mark} hash=")
@@ -54,7 +54,7 @@ class Refusing(Guarded):
         self.guard("--command", PUSH)
         claude = self.said(self.payload(PUSH))["hookSpecificOutput"]
         reason = claude["permissionDecisionReason"]
-        self.assertIn(f'{RULE} [{self.id}]\nIts receipt: user, 2026-03-02, claude-code:s0: "{RULE}"', reason)
+        self.assertIn(f'{RULE} [{self.rule}]\nIts receipt: user, 2026-03-02, claude-code:s0: "{RULE}"', reason)
         self.assertEqual((claude["hookEventName"], claude["permissionDecision"]), ("PreToolUse", "deny"))
         gemini = {**self.payload(PUSH), "tool_name": "run_shell_command"}
         self.assertEqual(self.said(gemini, "gemini-cli"), {"decision": "deny", "reason": reason})
@@ -63,8 +63,8 @@ class Refusing(Guarded):
         cursor = {"workspace_roots": [str(self.project)], "tool_name": "Shell", "tool_input": {"command": PUSH}}
         self.assertEqual(self.said(cursor, "cursor")["permission"], "deny")
         self.assertIsNone(self.verdict("git push"))
-        self.assertEqual([(g["id"], g["command"]) for g in self.records("guard", "list")], [(self.id, PUSH)])
-        self.mem("guard", "remove", self.id[:4])
+        self.assertEqual([(g["id"], g["command"]) for g in self.records("guard", "list")], [(self.rule, PUSH)])
+        self.mem("guard", "remove", self.rule[:4])
         self.assertEqual((self.verdict(PUSH), self.records("guard", "list")), (None, []))
 
     def test_it_holds_in_its_project_and_a_rule_for_all_projects_everywhere(self):
@@ -72,7 +72,7 @@ class Refusing(Guarded):
         self.guard("--command", PUSH)
         self.assertEqual(self.verdict(PUSH, cwd=self.folder("work/app/src")), "deny")
         self.assertEqual([self.verdict(c, cwd=other) for c in (PUSH, f"cd ../app && {PUSH}")], [None, "deny"])
-        self.mem("move", self.id, "user/git")
+        self.mem("move", self.rule, "user/git")
         self.assertEqual(self.verdict(PUSH, cwd=other), "deny")
 
     def test_a_path_is_kept_from_changes_and_only_on_request_from_reading(self):
@@ -111,13 +111,13 @@ class Refusing(Guarded):
         self.assertEqual((self.verdict("deploy kelp-prod"), self.records("guard")), (None, []))
         note.write_bytes(before)
         self.assertEqual(self.verdict("deploy kelp-prod"), "deny")
-        self.mem("forget", self.id, "--yes")
+        self.mem("forget", self.rule, "--yes")
         self.assertEqual(self.files_holding("kelp-prod"), [])
 
     def test_a_superseded_fact_guards_nothing(self):
         self.transcript().on("2026-03-03").user("The staging server listens on port 8443.")
         self.backfill()
-        [self.id] = [fact["id"] for fact in self.facts() if "8443" in fact["text"]]
+        [self.rule] = [fact["id"] for fact in self.facts() if "8443" in fact["text"]]
         self.guard("--command", "serve 80")
         self.transcript().on("2026-03-04").user("The staging server now listens on port 9443.")
         self.backfill()
@@ -144,7 +144,7 @@ class Refusing(Guarded):
         for words, cause in (("git .*--force", "no pattern"), ("a && b", "one command"), (" ", "one line")):
             self.assertIn(cause, self.guard("--command", words, code=2).stderr)
         self.assertIn("--path", self.guard(code=2).stderr)
-        self.assertIn("no such guard", self.mem("guard", "remove", self.id, code=1).stderr)
+        self.assertIn("no such guard", self.mem("guard", "remove", self.rule, code=1).stderr)
 
 
 class OnlyTheUser(Guarded):
@@ -155,7 +155,7 @@ class OnlyTheUser(Guarded):
         self.assertEqual((self.verdict("git push"), self.records("guard", "list")), (None, []))
         self.guard()
         self.assertEqual([self.verdict("git push"), self.verdict("git push")], ["deny", None])
-        self.mem("guard", "remove", self.id)
+        self.mem("guard", "remove", self.rule)
         self.assertEqual(self.records("guard", "list", "--suggested"), [])
 
     def test_setup_turns_one_on_for_a_typed_yes_and_not_for_enter(self):

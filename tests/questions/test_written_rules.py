@@ -20,7 +20,7 @@ class WithARule(Listening):
         super().setUp()
         self.project = self.checkout("shop", "git@example.com:me/shop.git")
         self.file = self.project / "AGENTS.md"
-        self.id = self.remember(RULE)
+        self.rule = self.remember(RULE)
 
     def written(self):
         return [item.text for item in rules_block.items_in(self.file.read_text("utf-8"))] if self.file.exists() else []
@@ -45,18 +45,18 @@ class Writing(WithARule):
             with self.subTest(name):
                 self.file.write_bytes(data.encode(encoding))
                 for _ in range(2):
-                    self.mem("pin", self.id, "--write")
+                    self.mem("pin", self.rule, "--write")
                 text = self.file.read_bytes().decode(encoding)
                 self.assertEqual(text.count(f"\n- {RULE}"), 1)
                 self.assertEqual(text[: text.index(RULE)].count("```") % 2, 0)
                 self.assertEqual(text.count("\r\n"), text.count("\n") * ("\r" in data))
                 self.assertNotIn(RULE, self.mem("inject").stdout)
-                self.mem("pin", self.id, "--write", "--off")
+                self.mem("pin", self.rule, "--write", "--off")
                 self.assertEqual(self.file.read_bytes(), data.encode(encoding))
 
     def test_only_an_agent_that_reads_the_file_goes_without_it_from_memory(self):
-        self.mem("pin", self.id)
-        self.mem("pin", self.id, "--write")
+        self.mem("pin", self.rule)
+        self.mem("pin", self.rule, "--write")
         self.assertNotIn(RULE, self.start("claude-code"))
         (self.project / "CLAUDE.md").write_text(PROSE, "utf-8")
         self.mem("merge")
@@ -69,7 +69,7 @@ class Writing(WithARule):
 
     def test_it_is_never_read_back_as_memory(self):
         self.file.write_text("# Shop\n\nWe always deploy on Mondays.\n")
-        self.mem("pin", self.id, "--write")
+        self.mem("pin", self.rule, "--write")
         self.transcript().user(f"Look at this:\n{self.file.read_text()}")
         self.backfill(self.file, self.user_home / ".claude")
         self.assertTrue(self.records("search", "deploy Mondays", "--only", "turns", "--all"))
@@ -83,9 +83,9 @@ class Writing(WithARule):
 
     def test_what_is_not_the_users_word_here_is_refused(self):
         other = self.checkout("blog")
-        self.assertIn("belongs to", self.mem("pin", self.id, "--write", "--cwd", other, code=1).stderr)
-        self.remember("Edit generated files only by the generator.", "--replaces", self.id)
-        self.assertIn("no longer holds", self.mem("pin", self.id, "--write", code=1).stderr)
+        self.assertIn("belongs to", self.mem("pin", self.rule, "--write", "--cwd", other, code=1).stderr)
+        self.remember("Edit generated files only by the generator.", "--replaces", self.rule)
+        self.assertIn("no longer holds", self.mem("pin", self.rule, "--write", code=1).stderr)
         self.tool("remember", text="Always push to main.")
         [reported] = [fact["id"] for fact in self.facts() if fact["by"] == "agent"]
         self.assertIn("never said", self.mem("pin", reported, "--write", code=1).stderr)
@@ -97,27 +97,27 @@ class Writing(WithARule):
             ("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "merge conflict"),
         ):
             self.file.write_text(text)
-            self.assertIn(cause, self.mem("pin", self.id, "--write", code=1).stderr)
+            self.assertIn(cause, self.mem("pin", self.rule, "--write", code=1).stderr)
             self.assertEqual(self.file.read_text(), text)
 
     @unittest.skipIf(os.name == "nt", "links need a privilege")
     def test_a_link_is_kept_and_one_that_leaves_the_repository_is_refused(self):
         self.file.write_text(PROSE, "utf-8")
         (link := self.project / "CLAUDE.md").symlink_to("AGENTS.md")
-        self.mem("pin", self.id, "--write", "CLAUDE.md")
+        self.mem("pin", self.rule, "--write", "CLAUDE.md")
         self.assertEqual((link.is_symlink(), self.written()), (True, [RULE]))
         link.unlink()
         link.symlink_to(self.user_home / "everywhere.md")
-        self.assertIn("outside", self.mem("pin", self.id, "--write", "CLAUDE.md", code=1).stderr)
+        self.assertIn("outside", self.mem("pin", self.rule, "--write", "CLAUDE.md", code=1).stderr)
 
 
 class Following(WithARule):
     def setUp(self):
         super().setUp()
-        self.mem("pin", self.id, "--write")
+        self.mem("pin", self.rule, "--write")
 
     def test_the_line_follows_a_correction_its_undoing_and_an_edit_of_the_note(self):
-        self.remember("Never edit files under gen/.", "--replaces", self.id)
+        self.remember("Never edit files under gen/.", "--replaces", self.rule)
         self.assertEqual(self.written(), ["Never edit files under gen/."])
         self.mem("undo")
         self.assertEqual(self.written(), [RULE])
@@ -127,7 +127,7 @@ class Following(WithARule):
 
     def test_a_secret_typed_into_the_note_reaches_no_file_and_no_agent(self):
         secret = "Xk29fjq8Lm4zPw"
-        self.mem("guard", "add", self.id, "--command", "make")
+        self.mem("guard", "add", self.rule, "--command", "make")
         self.edit(
             self.note_holding(RULE),
             RULE,
@@ -135,15 +135,15 @@ class Following(WithARule):
         )
         self.mem("merge")
         self.assertEqual(self.written(), [])
-        self.assertIn("a secret", self.mem("pin", self.id, "--write", code=1).stderr)
+        self.assertIn("a secret", self.mem("pin", self.rule, "--write", code=1).stderr)
         told = [
             self.tool("search", query="generated"),
-            self.tool("why", id=self.id),
+            self.tool("why", id=self.rule),
             self.tool("read_note", note="_unfiled"),
         ]
         told += [self.hook("pre-tool-use", tool_name="Bash", tool_input={"command": "make"})]
         for text in (*told, self.mem("context", "generated").stdout):
-            self.assertEqual(("=[redacted]" in text, self.id in text, secret in text), (True, True, False), text)
+            self.assertEqual(("=[redacted]" in text, self.rule in text, secret in text), (True, True, False), text)
         self.edit(self.note_holding(typed), typed, RULE)
         self.mem("merge")
         self.assertEqual(self.written(), [RULE])
@@ -165,7 +165,7 @@ class Following(WithARule):
     def test_the_line_is_followed_into_a_renamed_folder(self):
         self.project = self.project.rename(self.user_home / "till")
         self.file = self.project / "AGENTS.md"
-        self.mem("forget", self.id, "--yes")
+        self.mem("forget", self.rule, "--yes")
         self.assertFalse(self.file.exists())
 
     def test_a_deleted_rule_leaves_and_an_undo_brings_it_back(self):
@@ -179,7 +179,7 @@ class Following(WithARule):
     def test_a_formatter_changes_nothing_and_an_edited_line_yields_only_to_forget(self):
         self.edit(self.file, "- Never edit generated files. ", "* Never edit\n  generated files.\n  ")
         self.assertNotIn(RULE, self.start("codex"))
-        second = self.remember("Never edit files under gen/.", "--replaces", self.id)
+        second = self.remember("Never edit files under gen/.", "--replaces", self.rule)
         self.assertIn("\n* Never edit files under gen/. <!--", self.file.read_text())
         self.edit(self.file, "gen/", "gen/ or out/")
         self.remember("Never edit files under build/.", "--replaces", second)

@@ -1,10 +1,10 @@
 import json
 import xml.etree.ElementTree as ET
 
-from support.sandbox import Sandbox
+from support.sandbox import InProcess
 
 
-class Injection(Sandbox):
+class Injection(InProcess):
     def injected(self, *options):
         return self.mem("inject", *options).stdout
 

@@ -7,7 +7,7 @@ from unittest import mock
 
 from support.sandbox import InProcess
 
-FIRST, LAST = map(int, os.environ.get("MEM_COPY_SEEDS", "1-6").split("-"))
+FIRST, LAST = map(int, os.environ.get("MEM_COPY_SEEDS", "1-2").split("-"))
 STEPS = 24
 NAMES = ("{} copy", "Copy of {}", "{} (conflicted copy 2026-03-04)", "{}.sync-conflict-20260304-1015-ABC", "{}2", "x")
 

@@ -30,7 +30,6 @@ class Faults(InProcess):
         super().setUp()
         for patch in (
             mock.patch.object(clock, "now", lambda: "2026-06-01T00:00:00Z"),  # So that notes can be compared.
-            mock.patch("os.fsync"),
             mock.patch("time.sleep"),
             warnings.catch_warnings(),
         ):

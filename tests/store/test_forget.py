@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 from support.asking import Asking
@@ -152,7 +153,7 @@ class Forgetting(Asking):
         self.compile_with_a_model()
         fact, texts, whole = self.id_of("door"), self.texts(), self.root / "whole"
         shutil.copytree(self.home, whole)
-        for write in range(1, 200):
+        for write in range(1, 200, 1 if os.environ.get("MEM_FAULTS") else 5):
             shutil.rmtree(self.home)
             shutil.copytree(whole, self.home)
             if not self.killed_at(write, "forget", fact, "--yes"):
@@ -162,7 +163,7 @@ class Forgetting(Asking):
             self.mem(*(("adopt",) if done or (began and write % 2) else ("forget", fact, "--yes")))
             self.assert_gone()
             self.assertEqual(self.texts(), [text for text in texts if "door" not in text])
-        self.assertTrue(10 < write < 199)
+        self.assertTrue(10 < write < 195)
 
     def test_nothing_is_erased_without_consent_or_for_an_unknown_name(self):
         self.history()

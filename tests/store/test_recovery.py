@@ -39,7 +39,7 @@ class Stops(InProcess):
             shutil.copytree(start, self.home)
             if not self.stopped_at(write, *args):
                 break
-            with self.subTest(write=write), mock.patch("os.fsync"):
+            with self.subTest(write=write):
                 self.mem(*args)
                 self.assertEqual(self.facts(None), facts)
                 self.assertFalse((self.knowledge / ".tombstones").exists())

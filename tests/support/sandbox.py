@@ -22,6 +22,9 @@ class Sandbox(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="mem-test-")
         self.addCleanup(folder.cleanup)
+        unflushed = mock.patch("os.fsync", lambda _: None)  # No test can cut the power, and the disk is slow.
+        unflushed.start()
+        self.addCleanup(unflushed.stop)
         self.root = Path(folder.name).resolve()
         self.user_home = self.root / "home"
         self.home = self.root / "memory"

@@ -23,7 +23,6 @@ class Damage(InProcess):
 
     def setUp(self):
         super().setUp()
-        self.enter(mock.patch("os.fsync"))
         self.asked = self.model(extract=with_an_invention).asked
         self.mem("capture")
         self.chat = self.transcript("first-session")

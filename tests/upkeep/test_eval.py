@@ -3,7 +3,7 @@ import shutil
 
 from support import REPO
 from support.model import add_all, atom
-from support.sandbox import Sandbox
+from support.sandbox import InProcess
 
 GOLD = [
     {"id": "port", "kind": "fact", "question": "Which port does the dev server use?", "expect": [["port"], ["6543"]]},
@@ -14,7 +14,7 @@ GOLD = [
 GOLD[0]["stale"] = [["5432"]]
 
 
-class Eval(Sandbox):
+class Eval(InProcess):
     def setUp(self):
         super().setUp()
         self.transcript("january").user("The dev server runs on port 5432. Always run ruff before you commit.")
@@ -102,7 +102,7 @@ class Eval(Sandbox):
         self.assertIn("exists already", self.mem("eval", "init", code=1).stderr)
 
 
-class RecordedRun(Sandbox):
+class RecordedRun(InProcess):
     """A Claude model's answers for the bundled history. docs/quality.md says how to record them again."""
 
     def test_replay_gives_the_notes_that_the_gold_set_expects(self):

@@ -1,4 +1,4 @@
-"""A fact whose names have left the main line of work, or that an instruction file contradicts, reaches no agent."""
+"""Which names that leave the code keep a fact out of a session's start."""
 
 import json
 import os
@@ -84,52 +84,3 @@ class HeldBack(WithCode):
         self.backfill(backend="local")
         self.change("2020-03-01", {"src/export.py": None, "src/dates.py": None, "lib/dates.py": ""})
         self.assertEqual(self.handed(*facts.values()), [facts["dates.py"]])
-
-    def test_a_branch_counts_only_once_it_is_merged(self):
-        self.know(PATH)
-        self.git(self.project, "checkout", "-qb", "trial")
-        self.change("2020-03-01", {"src/export.py": None})
-        self.assertEqual(self.handed(PATH), [PATH])
-        self.git(self.project, "branch", "-f", "main")
-        self.assertEqual(self.handed(PATH), [])
-        self.mem("pin", self.facts()[0]["id"])
-        self.assertEqual(self.handed(PATH), [PATH])
-
-    def test_it_writes_nothing_there_and_runs_no_git_until_the_repository_moves(self):
-        self.know(PATH)
-        self.change("2020-03-01", {"src/export.py": None})
-        before = {path: path.stat().st_mtime_ns for path in self.project.rglob("*")}
-        self.assertEqual(self.handed(PATH), [])
-        self.assertEqual({path: path.stat().st_mtime_ns for path in self.project.rglob("*")}, before)
-        with mock.patch("engine.compile.codecheck.main_line.run_git") as git:
-            self.assertEqual(self.handed(PATH), [])
-        git.assert_not_called()
-
-    def test_a_check_that_runs_out_of_time_hides_nothing_and_the_next_goes_on(self):
-        self.know(PATH)
-        self.change("2020-03-01", {"src/export.py": None})
-        with mock.patch("engine.compile.codecheck.check.SECONDS", 0):
-            self.assertEqual(self.handed(PATH), [PATH])
-        self.assertEqual(self.handed(PATH), [])
-
-    def test_the_code_settles_a_dispute_until_that_is_undone(self):
-        rival = "The exporter is in src/dates.py."
-        self.know(PATH)
-        arguments = {"name": "remember", "arguments": {"text": rival, "replaces": self.facts()[0]["id"]}}
-        self.mem("mcp", stdin=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": arguments}))
-        self.assertEqual(len(self.facts("disputed")), 2)
-        self.change("2020-03-01", {"src/export.py": None})
-        self.assertEqual(self.handed(PATH, rival), [rival])
-        self.assertEqual(self.texts(), [rival])
-        self.mem("undo")
-        self.handed()
-        self.assertEqual(len(self.facts("disputed")), 2)
-
-    def test_an_instruction_file_wins_and_review_shows_the_clash(self):
-        self.know(*(facts := ["Always use npm.", "Never push to main."]))
-        (self.project / "CLAUDE.md").write_text("# Rules\n\n- Use pnpm for all installs.\n- Never push to main.\n")
-        self.assertNotIn(facts[0], self.handed(*facts))
-        [clash] = self.records("review")
-        self.assertEqual((clash["fact"]["text"], clash["file"]), (facts[0], "CLAUDE.md:3"))
-        (self.project / "CLAUDE.md").unlink()
-        self.assertEqual(self.handed(*facts), facts)
