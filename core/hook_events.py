@@ -66,7 +66,3 @@ class Call:
         self.writes = False  # Whether it changes them.
         self.command = ""
         self.source = ""  # Of a start: "startup", "resume", "fork", "clear" or "compact".
-
-    @property
-    def after_compaction(self) -> bool:
-        return self.source == "compact"

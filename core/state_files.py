@@ -57,6 +57,7 @@ _TOMBSTONE = {"id": str, "why": str, "at": str, "hash": str, "scope": str, "anch
 _RECOMPILE = "`recompile --adopt` finds again any claim that had not been merged."
 
 FORMAT = _file("format", forget=NO_SPEECH)
+# The project of each folder, the checkouts that were seen, and the projects that were joined or linked.
 PROJECTS = _file("projects.json", {str: str}, NO_SPEECH)
 CHECKOUTS = _file("checkouts.json", {"seen": [[str, str, str, str, str]]}, NO_SPEECH)
 JOINS = _file(
@@ -67,6 +68,7 @@ JOINS = _file(
 )
 CAPTURED = _file("captured.json", {"since": int, "projects": [str], "marks": {str: {str: int}}}, NO_SPEECH)
 INBOX = _file("inbox/*.json", {"path": str, "error?": str}, NO_SPEECH)
+# The learned layouts of unknown logs.
 MAPPINGS = _file("mappings.json", {str: dict})
 EVIDENCE = _file(
     "evidence/*/*.jsonl",
@@ -77,6 +79,7 @@ EVIDENCE = _file(
     ),
     OWN_STEP,
 )
+# Turns of which a repair found no copy, and spans of old turns that a program wrote.
 LOST = _file("lost.json", {"turns": [str]})
 DISOWNED = _file(
     "disowned.json", {str: [[int, int]]}, NO_SPEECH, "A host app's text in old turns may be read as yours."
@@ -100,6 +103,7 @@ RUNS = _file(
     "That run cannot be undone. If it was staged, the next merge takes up its claims.",
 )
 PREVIEWS = _file("derived/runs/*", forget=DELETE)
+# Each fact's note, hash and anchors as last written, by which deletions and moves are noticed.
 LEDGER = _file(
     "derived/ledger.json",
     _LEDGER,
@@ -112,12 +116,14 @@ BACKUPS = _file("backups/*", forget=DELETE)
 ANSWERS = _file(
     "derived/answers/*.json", {"answer": dict}, DELETE, "The model is asked again if that answer is needed."
 )
+# Failures so far, for input that is not yet parked.
 TRIES = _file("derived/tries.json", {str: int}, NO_SPEECH)
 TIDIED = _file("derived/tidied.json", {"seen": [str]}, NO_SPEECH, "A model looks over the notes once more.")
 USAGE = _file("usage.json", {str: {str: int}}, if_lost="Today's calls were counted again from the stored answers.")
 TASK_PLAN = _file("tasks/plan.json", {"command": str, "turns": {str: int}}, DELETE)
 TASKS = _file("tasks/*", forget=DELETE)
 
+# A promotion under way, and in journal.done a byte for each file that it has written.
 JOURNAL = _file(
     "journal.json",
     {
@@ -130,6 +136,7 @@ JOURNAL = _file(
     if_lost="A run was cut short. If facts are missing, `recompile --adopt` finds them again.",
 )
 JOURNAL_DONE = _file("journal.done", forget=NO_SPEECH)
+# A `forget` under way, and the tombstones that have been applied here.
 FORGETTING = _file(
     "forgetting.json",
     {"tombstones": [_TOMBSTONE], "facts": [str], "atoms": [str], "residue": dict, "run": _RUN},
@@ -137,10 +144,12 @@ FORGETTING = _file(
     "It held text to be erased, so no copy was kept. Run that `forget` again.",
 )
 FORGOTTEN = _file("forgotten.json", dict, NO_SPEECH)
+# A `check --repair` under way, and what it set aside.
 REPAIRING = _file("repairing.json", {str: float})
 DAMAGED = _file("damaged/*", forget=DELETE)
 
 SESSIONS = _file("sessions/*", forget=NO_SPEECH)  # The ids of the facts that each running session has been told.
+# The last success, and the current failure.
 HEALTH = _file("health.json", dict)
 TROUBLE = _file("trouble.json", {"since": str, "failures": int, "message": str}, EDIT_WORDS)
 LOGS = _file("logs/*", forget=EDIT_WORDS)
@@ -155,12 +164,14 @@ SHARED = _file("shared.json", {"ids": [str]}, if_lost="`share withdraw` now know
 GUARDS = _file(
     "guards.json", {"guards": [dict], "declined?": [str]}, NO_SPEECH, "Your guards are off. `guard add` turns each on."
 )
+# The files that hold rules from `pin --write`, and their ids.
 WRITTEN_RULES = _file(
     "written_rules.json",
     {str: {"ids": {str: str}, "out": [str], "made": bool}},
     NO_SPEECH,
     "The rules in AGENTS.md and CLAUDE.md no longer follow corrections. Run `pin --write` again for each.",
 )
+# The facts that the code or an instruction file contradicts.
 HELD_BACK = _file(
     "held_back.json",
     {str: {"text": str, "gone": [str], "clash": str, "line": str}},

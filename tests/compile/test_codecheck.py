@@ -83,6 +83,7 @@ class GoneNames(Repository):
         self.change({"src/draft.py": "x"})
         self.change({"src/draft.py": None, "src/table.py": None, "src/routes.py": FILES["src/table.py"]})
         self.assertEqual(self.held(), [])
+        self.assertRegex(self.mem("inject").stdout, rf"{TABLE} \(\w{{8}}, 2026-01-10\)")
         self.git(self.project, "checkout", "-q", "main")
         self.git(self.project, "merge", "--squash", "work")
         self.change({}, "2026-02-03")

@@ -89,9 +89,7 @@ def render(injection: Injection, form: str) -> str:
 
 
 def _item(card: Card, holdings: Holdings) -> Item:
-    gone = not card.source.startswith(f"{USER}/") and bool(holdings.lost.named_in(card.text))
-    text = f"{card.listed[:-1]}, names a file that is gone)" if gone else card.listed
-    return Item(text, card.group, card.id, holdings.weight(card) - 3 * gone)
+    return Item(card.listed, card.group, card.id, holdings.weight(card))
 
 
 def _always_needed(cards: list[Card]) -> list[Card]:

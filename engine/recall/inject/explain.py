@@ -67,13 +67,6 @@ def explain_prompt(holdings: Holdings, prompt: str) -> Json:
     return {"project": holdings.project, "text": moment.fenced(cards), "facts": facts, "explain": reasons}
 
 
-def rules_at_start(holdings: Holdings) -> list[tuple[Card, bool]]:
-    """Each of the user's instructions, best first, and whether a session's start has room for it."""
-    injection = _start(holdings)
-    shown = set(injection.facts if injection else ())
-    return [(card, card.id in shown) for card in holdings.ranked(everything=True) if card.is_instruction]
-
-
 def _start(holdings: Holdings) -> Injection | None:
     last = last_session(holdings, holdings.cwd).lines
     return compose(holdings, "markdown", holdings.home.config["recall.enabled"], last)

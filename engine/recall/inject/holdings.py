@@ -21,7 +21,6 @@ from engine.recall.cards import upkeep
 from engine.recall.cards.card import Card
 from engine.recall.cards.deck import Deck
 from engine.recall.cards.table import Table
-from engine.recall.freshness import LostFiles
 from engine.recall.inject.ranking import InstructionLines
 
 T = TypeVar("T")
@@ -40,7 +39,6 @@ class Holdings:
         """`project` names one that no folder leads to."""
         self.home, self.cwd, self.projects = home, cwd, Projects(home)
         self.package = package_at(cwd) if cwd else ""
-        self.lost = LostFiles(cwd)
         self._instructions = InstructionLines(instruction_files)
         self.project, self.sources = (project, self._listed(scope_of(project), USER)) if project else self._find(cwd)
         tables = (upkeep.tables_for(home, scope, notes, hurried) for scope, notes in self.sources.items())
