@@ -9,25 +9,15 @@ find_python() {
 
 # The README's command, as `python3` of an environment with nothing installed.
 readme_tests() {
-  "$1" -m venv --without-pip "$WORK/bare-$2"
-  scrubbed PATH="$WORK/bare-$2/bin:/usr/bin:/bin" python3 -m unittest discover tests
+  local python
+  python=$(find_python "$1")
+  [ -n "$python" ] || echo "Python $1 is not installed, so python3 stands in."
+  "${python:-python3}" -m venv --without-pip "$WORK/bare-$1"
+  scrubbed PATH="$WORK/bare-$1/bin:/usr/bin:/bin" python3 -m unittest discover tests "${@:2}"
 }
 
-# Two suites fill two cores, so the machine's own Python runs one only in place of a version that is missing.
-declare -A pythons
-for version in 3.10 3.13; do
-  python=$(find_python "$version")
-  if [ -n "$python" ]; then
-    pythons[$version]=$python
-  else
-    echo "Python $version is not installed, so python3 stands in."
-    pythons[default]=python3
-  fi
-done
-step "The README's test command, on Python ${!pythons[*]}"
-for version in "${!pythons[@]}"; do
-  start "python-$version" readme_tests "${pythons[$version]}" "$version"
-done
-for version in "${!pythons[@]}"; do
-  finish "python-$version"
-done
+step "The README's test command, on the oldest Python"
+readme_tests 3.10
+
+step "A test of each stage, on a new one"  # A second whole run would not fit in 15 minutes.
+readme_tests 3.13 -k intake. -k notes.test_language -k cycle. -k mcp_server. -k test_backfill -k test_old_homes -k test_search

@@ -14,7 +14,9 @@ TOOLS = "mcp__plugin_memory-agent_memory__"
 class OnlyThePlugin(Hooked, RealClaude):
     def setUp(self):
         super().setUp()
-        ignored = shutil.ignore_patterns(".git", ".*_cache", "__pycache__", "tests", ".venv", "knowledge")
+        ignored = shutil.ignore_patterns(
+            ".git", ".*_cache", "__pycache__", "tests", ".venv", "config.json", "knowledge"
+        )
         shutil.copytree(REPO, self.root / "source", ignore=ignored)
         self.claude("plugin", "marketplace", "add", self.root / "source")
         self.claude("plugin", "install", "memory-agent@memory-agent")

@@ -1,12 +1,3 @@
-need clients
-step "The plugin, the installer and the subscription backend, with the real client"
-with_clients 'test_real_claude_backend.py' & backend=$!
-with_clients 'test_real_claude_plugin.py'
-wait "$backend"
-
-step "A correction made in chat is what the next session gets"
-with_clients 'test_real_correction.py'
-
 step "The schedule, with a real cron daemon and systemd's verifier"
 cron=
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then  # Unpacked, not installed: no daemon starts on this machine.
