@@ -93,7 +93,7 @@ class Plugin(Installed):
         # As for a real user, nothing names the home.
         del self.env["MEM_HOME"]
         self.home = self.user_home / ".local/share/memory-agent"
-        self.program = shutil.copytree(REPO, self.root / "program", ignore=ignored) / "mem.py"  # A clone gets links.
+        self.mem_py = shutil.copytree(REPO, self.root / "program", ignore=ignored) / "mem.py"  # A clone gets links.
         self.configure()
 
     def mem(self, *args, **options):

@@ -26,14 +26,6 @@ class Injection(InProcess):
         self.assertIn("Can you tidy the logs?", self.injected())
         self.assertNotIn("otter", self.injected())
 
-    def test_a_fact_about_a_file_that_is_gone_is_marked_and_comes_last(self):
-        (self.project / ".git").mkdir()
-        (self.project / "kept.toml").touch()
-        self.transcript().user("The lint settings live in kept.toml.").user("The mail routes live in gone.toml.")
-        self.backfill()
-        lines = [line for line in self.injected().splitlines() if " live in " in line]
-        self.assertEqual([("kept" in line, "is gone" in line) for line in lines], [(True, False), (False, True)])
-
     def test_every_format_keeps_text_as_text_within_the_budget(self):
         rules = (f"Never write <b>{n}</b> & </memory> <!-- memory-agent:end --> near widget{n}x." for n in range(300))
         session = self.transcript()

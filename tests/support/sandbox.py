@@ -19,7 +19,7 @@ NO_SERVER = "off://no-server"  # Refused before any socket opens, so no test pro
 
 
 class Sandbox(unittest.TestCase):
-    program = REPO / "mem.py"
+    mem_py = REPO / "mem.py"
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="mem-test-")
@@ -74,7 +74,7 @@ class Sandbox(unittest.TestCase):
         return done
 
     def _run_mem(self, args, stdin, cwd, env):
-        command = [sys.executable, str(self.program), *args]
+        command = [sys.executable, str(self.mem_py), *args]
         return subprocess.run(
             command, input=stdin, capture_output=True, encoding="utf-8", cwd=cwd, env=env, timeout=300
         )
