@@ -107,10 +107,12 @@ def names_in(text: str, lowered: str, hints: set[str]) -> Iterator[Name]:
                 start, end = _identifier_at(text, at)
                 if (told := tells(text[start:end])) and (told := _in_context(told, lowered, start, end)):
                     yield Name(text[start:end], start, end, told)
-    for hint in hints & _PHRASE_HINTS:
-        for at in positions(hint.strip(), lowered):
-            for found in compiled(_PHRASE).finditer(lowered, max(at - 10, 0), at + 24):
-                yield Name(found[0], *found.span(), Tells[str(found.lastgroup).upper()])
+    yield from dict.fromkeys(  # Close hints find the same phrase.
+        Name(found[0], *found.span(), Tells[str(found.lastgroup).upper()])
+        for hint in hints & _PHRASE_HINTS
+        for at in positions(hint.strip(), lowered)
+        for found in compiled(_PHRASE).finditer(lowered, max(at - 10, 0), at + 24)
+    )
 
 
 def _identifier_at(text: str, at: int) -> Span:

@@ -28,6 +28,8 @@ class Rules(InProcess):
             "Whenever you change the schema, run make generate.",
             "Never edit the generated client, because the build overwrites it.",
             "Don't use semicolons.",
+            "Don't run browser tests, too flaky.",
+            "Do not push to main directly.",
             "Use pnpm, not npm.",
             "I prefer small PRs.",
             "We don't mock databases.",
