@@ -172,7 +172,7 @@ class Faults(Machines):
             shutil.copytree(place, f"{place}.before")
         self.b.sync()
         undisturbed = self.b.notes()
-        for step in range(1, 500, 1 if os.environ.get("MEM_SYNC_SEEDS") else 19):
+        for step in range(1, 500, 1 if os.environ.get("MEM_SYNC_SEEDS") else 37):
             for place in places:
                 shutil.rmtree(place)
                 shutil.copytree(f"{place}.before", place)

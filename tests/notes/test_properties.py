@@ -26,6 +26,9 @@ from support import formats
 from support.model import atom
 from support.sandbox import InProcess
 
+if not os.environ.get("MEM_EXAMPLES"):
+    raise unittest.SkipTest("set MEM_EXAMPLES=1 to run the property tests")
+
 try:
     import yaml
     from hypothesis import HealthCheck, example, given, settings

@@ -8,12 +8,17 @@ import unicodedata
 
 from support import REPO
 from support.fake_claude import FakeClaude
+from support.sandbox import InProcess
 
 FACT = "The staging server listens on port 8443."
 HEAVY = {"re", "json", "pathlib", "dataclasses", "typing", "hashlib", "sqlite3", "argparse", "enum", "collections"}
 
 
 class SessionStart(FakeClaude):
+    def _run_mem(self, args, *rest):
+        """Only a hook needs a process of its own."""
+        return (FakeClaude if "hook" in args else InProcess)._run_mem(self, args, *rest)
+
     def setUp(self):
         super().setUp()
         self.transcript().user(FACT)

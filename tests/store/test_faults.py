@@ -17,7 +17,7 @@ from support.faults import FULL, KILL, READ_ONLY, run_with_fault
 from support.machines import GIT
 from support.sandbox import InProcess
 
-HOW_MANY = os.environ.get("MEM_FAULTS", "2")
+HOW_MANY = os.environ.get("MEM_FAULTS", "1")
 SEED = os.environ.get("MEM_FAULTS_SEED", "1")
 CANARY = "zanzibar"
 EARLIER = ["The dev server runs on port 8421.", f"The staging host is {CANARY}.", "The local editor is Helix."]

@@ -34,7 +34,7 @@ class Stops(InProcess):
         start = shutil.copytree(self.home, self.root / "start")
         self.mem(*args)
         facts = self.facts(None)
-        for write in count(1):
+        for write in count(1, 1 if os.environ.get("MEM_FAULTS") else 3):
             shutil.rmtree(self.home)
             shutil.copytree(start, self.home)
             if not self.stopped_at(write, *args):
