@@ -3,7 +3,7 @@ step "Property tests and fuzzing, linear time on hostile text, and more faults"
 scrubbed PYTHONPATH="$WORK/hypothesis" python3 -c 'import hypothesis, yaml'  # Or their tests would skip.
 scrubbed python3 bench/linear.py &
 linear=$!
-scrubbed MEM_EXAMPLES=1 PYTHONPATH="$WORK/hypothesis" python3 -m unittest discover tests -p test_properties.py
+scrubbed MEM_EXAMPLES=0 PYTHONPATH="$WORK/hypothesis" python3 -m unittest discover tests -p test_properties.py
 wait "$linear"
 scrubbed MEM_FAULTS=3 MEM_FAULTS_SEED=2 python3 -m unittest discover tests -p test_faults.py
 scrubbed MEM_FAULTS=3 python3 -m unittest discover tests -p test_forget.py -k test_a_kill

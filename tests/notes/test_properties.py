@@ -1,4 +1,4 @@
-"""Properties and fuzzing, with Hypothesis. The examples are the same each time unless MEM_EXAMPLES names a count."""
+"""Properties and fuzzing, with Hypothesis. MEM_EXAMPLES=0 runs the fixed examples, and a higher count new ones."""
 
 import json
 import os
@@ -26,8 +26,8 @@ from support import formats
 from support.model import atom
 from support.sandbox import InProcess
 
-if not os.environ.get("MEM_EXAMPLES"):
-    raise unittest.SkipTest("set MEM_EXAMPLES=1 to run the property tests")
+if "MEM_EXAMPLES" not in os.environ:
+    raise unittest.SkipTest("set MEM_EXAMPLES=0 to run the property tests")
 
 try:
     import yaml

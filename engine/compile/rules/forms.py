@@ -104,7 +104,7 @@ _FORMS = (
             rf"we {DO_NOT} {_PRACTICE} {PLURAL}",
             rf"(?:all )?(?:{WORD} )?{_WORK} should (?:not )?{either('use follow go live start stay be_written be_in')}",
             rf"{DO_NOT} (?:force[- ])?(?:push|commit) (?:directly |straight )?(?:to|on) (?:main|master)(?: directly)?{END}",
-            rf"{DO_NOT} {_HABIT} (?:{WORD} or )?{PLURAL},? (?:because|since|too) ",  # A reason outlasts the task.
+            rf"{DO_NOT} {_HABIT} (?:{WORD} or )?{PLURAL},? (?:because|since|too) ",  # A lasting reason.
         ),
     ),
     (
