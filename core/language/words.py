@@ -7,8 +7,8 @@ from core.language.stop_words import STOP_WORDS
 
 CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 
-_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
-_IS_CJK = re.compile(f"[{CJK}]")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_WORD, _IS_CJK = rf"[{CJK}]+|[^\W_{CJK}]+", f"[{CJK}]"  # Slow to compile, so a hook does it only for such text.
 
 # Narrow on purpose: prose such as "e.g." or "foreground/background" is no literal.
 _LITERAL = re.compile(
@@ -33,8 +33,8 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 def terms(text: str) -> frozenset[str]:
     """The stems of the words that carry meaning. Scripts written without spaces give pairs of characters."""
     found: set[str] = set()
-    for word in _WORD.findall(text.lower()):
-        if not word.isascii() and _IS_CJK.match(word):
+    for word in _ASCII_WORD.findall(text.lower()) if text.isascii() else re.findall(_WORD, text.lower()):
+        if not word.isascii() and re.match(_IS_CJK, word):
             found.update(word[index : index + 2] for index in range(max(len(word) - 1, 1)))
         elif word not in STOP_WORDS:
             found.add(stem(word))

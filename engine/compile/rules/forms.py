@@ -29,6 +29,7 @@ _HABIT = either(
 _PRACTICE = either("use add write put commit mock wrap import hard-?code keep allow squash amend")
 _WORK = either("commits messages prs tests branches comments docs migrations")
 _ORDER = rf"(?:(?:you|we) (?:should|must|need to|have to) |make sure (?:to|you) )?(?:{_HABIT}|{DO_NOT})"
+_MAIN = r"(?:main|master)(?: directly)?"
 _FROM_NOW_ON = r"(?:from now on|going forward|in (?:the )?future|as a (?:general )?rule)"
 _STEP = r"(?:commit|push|merg|releas|deploy)"
 _EACH_TIME = (
@@ -103,7 +104,7 @@ _FORMS = (
             rf"(?:every {WORD}|`[^`]+`) must ",
             rf"we {DO_NOT} {_PRACTICE} {PLURAL}",
             rf"(?:all )?(?:{WORD} )?{_WORK} should (?:not )?{either('use follow go live start stay be_written be_in')}",
-            rf"{DO_NOT} (?:force[- ])?(?:push|commit) (?:directly |straight )?(?:to|on) (?:main|master)(?: directly)?{END}",
+            rf"{DO_NOT} (?:force[- ])?(?:push|commit) (?:directly |straight )?(?:to|on) {_MAIN}{END}",
             rf"{DO_NOT} {_HABIT} (?:{WORD} or )?{PLURAL},? (?:because|since|too) ",  # A lasting reason.
         ),
     ),
