@@ -48,7 +48,8 @@ class TwoReleases(Machines):
     def setUp(self):
         super().setUp()
         archive = self.root / "release.tar"
-        subprocess.run([GIT, "archive", "-o", archive, RELEASE], cwd=REPO, check=True)
+        if subprocess.run([GIT, "archive", "-o", archive, RELEASE], cwd=REPO, capture_output=True).returncode:
+            self.skipTest("this checkout lacks the history that holds the release")
         with tarfile.open(archive) as files:
             files.extractall(self.root / "release")
         self.new, self.old = Machine(self, "new"), OldMachine(self, "old")

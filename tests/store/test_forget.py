@@ -4,6 +4,7 @@ import shutil
 
 from support.asking import Asking
 from support.model import atom
+from support.sandbox import holds
 
 CANARY = "zx9-Quokka-4471"
 SECRET = f"The staging door code is {CANARY}."
@@ -38,8 +39,8 @@ class Forgetting(Asking):
 
     def assert_gone(self, *texts):
         for text in texts or ("quokka", "4471", "door code"):
-            files = [p for p in self.home.rglob("*") if p.is_file() and p.name != "config.json"]  # Its port is random.
-            self.assertEqual([str(p) for p in files if text.encode() in p.read_bytes().lower() + bytes(p).lower()], [])
+            files = [p for p in self.home.rglob("*") if p.is_file()]
+            self.assertEqual([str(p) for p in files if holds(p.read_bytes().lower() + bytes(p).lower(), text)], [])
         self.mem("check")
 
     def assert_stays_gone(self, *texts, backend="rules"):

@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from core import clock
 from engine.cli.dispatch import dispatch
-from support.sandbox import NO_SERVER, Sandbox
+from support.sandbox import NO_SERVER, Sandbox, holds
 from support.transcripts import Transcript
 
 GIT = shutil.which("git")
@@ -104,7 +104,7 @@ class Machine:
         return {p.relative_to(self.knowledge).as_posix(): p.read_bytes() for p in self._files(self.knowledge)}
 
     def files_holding(self, text):
-        return [str(path) for path in self._files(self.home) if text.encode() in path.read_bytes()]
+        return [str(path) for path in self._files(self.home) if holds(path.read_bytes(), text)]
 
     def _files(self, top):
         return [path for path in top.rglob("*") if path.is_file() and ".git" not in path.parts]

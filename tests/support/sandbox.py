@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,13 @@ from support.model import ScriptedModel
 from support.transcripts import Transcript
 
 NO_SERVER = "off://no-server"  # Refused before any socket opens, so no test probes a default port.
+
+
+def holds(data, text):
+    """Digits also turn up by chance, in times, hashes, ports and UUIDs."""
+    if text.isdigit():
+        return bool(re.search(rb"(?<![0-9a-f])%s(?![0-9a-f]|-[0-9a-f]{4})" % text.encode(), data))
+    return text.encode() in data
 
 
 class Sandbox(unittest.TestCase):
@@ -96,7 +104,7 @@ class Sandbox(unittest.TestCase):
         return {str(p.relative_to(self.knowledge)): p.read_bytes() for p in self.knowledge.rglob("*") if p.is_file()}
 
     def files_holding(self, text):
-        return [str(p) for p in self.home.rglob("*") if p.is_file() and text.encode() in p.read_bytes()]
+        return [str(p) for p in self.home.rglob("*") if p.is_file() and holds(p.read_bytes(), text)]
 
     def note_holding(self, text):
         [path] = [p for p in self.knowledge.rglob("*.md") if p.name != "index.md" and text.encode() in p.read_bytes()]
